@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // headRows is how many lines are studied to find the separator and the header.
@@ -131,11 +132,19 @@ func looksLikeData(head []record) bool {
 		2*len(numbers) > len(cells) && !slices.IsSorted(numbers)
 }
 
+// Tidy trims a name, and makes each run of spaces in it one.
+func Tidy(name string) string {
+	if name = trim(name); strings.ContainsFunc(name, unicode.IsSpace) {
+		return strings.Join(strings.Fields(name), " ")
+	}
+	return name
+}
+
 // nameColumns tidies the header's names, and makes them all different.
 func nameColumns(names []string, notice func(string, ...any)) {
 	taken, suffix := map[string]bool{}, map[string]int{}
 	for i, name := range names {
-		if names[i] = strings.Clone(strings.Join(strings.Fields(trim(name)), " ")); names[i] == "" {
+		if names[i] = strings.Clone(Tidy(name)); names[i] == "" {
 			names[i] = unnamed(i)
 		}
 		taken[names[i]] = true

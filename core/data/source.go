@@ -117,6 +117,19 @@ func (s *Source) Blame(err error) error {
 
 func (s *Source) checksum() string { return hex.EncodeToString(s.stored.hash.Sum(nil)) }
 
+// Checksum returns the SHA-256 that reading a file would give its table.
+func Checksum(ctx context.Context, path string) (string, error) {
+	s, err := Open(ctx, path)
+	if err != nil {
+		return "", err
+	}
+	defer s.Close()
+	if _, err := io.Copy(io.Discard, &s.stored); err != nil {
+		return "", s.Blame(err)
+	}
+	return s.checksum(), nil
+}
+
 // Ending is the lower-case ending that decides a file's format, without any ".gz".
 func Ending(path string) string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))

@@ -46,11 +46,37 @@ func (g Named) CheckAcyclic() error {
 	return fmt.Errorf("the arcs form a cycle: %s -> %s", strings.Join(names, " -> "), names[0])
 }
 
-// AsClass returns the equivalence class of a DAG. A graph that already has
-// undirected edges is taken to be a class, and is returned as it is.
+// DAG returns one member of the graph's equivalence class. It reports false if
+// there is none, and the member has v-structures that the graph lacks.
+func (g Named) DAG() (dag *Graph, consistent bool) {
+	edges := slices.Clone(g.Edges)
+	consistent = Extend(len(g.Nodes), edges)
+	return Member(len(g.Nodes), edges), consistent
+}
+
+// AsClass returns the graph's equivalence class, or the graph itself if no DAG fits it.
 func (g Named) AsClass() Named {
-	if slices.ContainsFunc(g.Edges, func(e Edge) bool { return !e.Directed }) {
-		return g
+	if dag, consistent := g.DAG(); consistent {
+		return Named{g.Nodes, Class(dag, nil)}
 	}
-	return Named{g.Nodes, Class(New(len(g.Nodes), g.Edges...), nil)}
+	return g
+}
+
+// Independences returns the graph in which to read separation: the graph itself
+// if it is an undirected one that no DAG fits, and otherwise a member of its class.
+func (g Named) Independences() *Graph {
+	dag, consistent := g.DAG()
+	if !consistent && !slices.ContainsFunc(g.Edges, func(e Edge) bool { return e.Directed }) {
+		return New(len(g.Nodes), g.Edges...)
+	}
+	return dag
+}
+
+// Names gives the names of some nodes.
+func (g Named) Names(nodes []int) []string {
+	names := make([]string, len(nodes))
+	for i, v := range nodes {
+		names[i] = g.Nodes[v]
+	}
+	return names
 }

@@ -41,7 +41,7 @@ func NewAncestry(n int) Ancestry { return NewBitRows(n, n) }
 // Leads reports whether a directed path goes from u to v.
 func (a Ancestry) Leads(u, v int) bool { return a[v].Has(u) }
 
-// AddArc records u → v, which must not close a cycle.
+// AddArc records u → v. The nodes on a cycle lead to themselves.
 func (a Ancestry) AddArc(u, v int) {
 	if a.Leads(u, v) {
 		return

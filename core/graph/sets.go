@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 )
@@ -63,4 +64,39 @@ func (b Bits) Shared(other Bits) int {
 		count += bits.OnesCount64(b[i] & word)
 	}
 	return count
+}
+
+// Remove takes i out of the set.
+func (b Bits) Remove(i int) { b[i>>6] &^= 1 << (i & 63) }
+
+// All yields the members in rising order.
+func (b Bits) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range b {
+			for ; word != 0; word &= word - 1 {
+				if !yield(i<<6 + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Subsets yields the subsets of one size. Each lasts until the next.
+func Subsets(set []int, size int) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		var extend func(chosen, rest []int) bool
+		extend = func(chosen, rest []int) bool {
+			if len(chosen) == size {
+				return yield(chosen)
+			}
+			for i := 0; len(rest)-i >= size-len(chosen); i++ {
+				if !extend(append(chosen, rest[i]), rest[i+1:]) {
+					return false
+				}
+			}
+			return true
+		}
+		extend(make([]int, 0, size), set)
+	}
 }

@@ -92,12 +92,6 @@ func (c *Counter) splitSpans() {
 // Levels gives each variable's number of levels in the whole table.
 func (c *Counter) Levels() []int { return c.data.Levels }
 
-// Constant reports whether a variable takes one value in the weighted rows.
-func (c *Counter) Constant(v int) bool {
-	codes := c.data.codes[v]
-	return !slices.ContainsFunc(c.rows, func(r weightedRow) bool { return codes[r.row] != codes[c.rows[0].row] })
-}
-
 // Focus returns the table of target against the configurations of given.
 // Extensions is how many calls of With will follow; when they are many, one
 // pass over the one-hot rows counts them all.

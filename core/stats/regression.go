@@ -14,6 +14,7 @@ type Regression struct {
 	LogDet   float64   // of the given variables' matrix
 	Cov      []float64 // cov(target, candidate | given)
 	Var      []float64 // var(candidate | given)
+	Skipped  []int     // positions of the given variables that earlier ones explain
 
 	given, width int
 	variables    []int     // given, target, candidates
@@ -33,7 +34,7 @@ func (r *Regression) Fit(m Matrix, target int, given, candidates []int) {
 		variances[j] = m.Values[v*(m.Stride+1)]
 	}
 	determinant := 1.0
-	r.LogDet = 0
+	r.LogDet, r.Skipped = 0, r.Skipped[:0]
 	for i, v := range r.variables[:k+1] {
 		row, source := r.factor[i*r.width:][:r.width], m.Row(v)
 		for j, w := range r.variables {
@@ -46,6 +47,7 @@ func (r *Regression) Fit(m Matrix, target int, given, candidates []int) {
 			r.Variance, r.Cov, r.Var = pivot, row[k+1:count], variances[k+1:]
 		case pivot <= Redundant*source[v]:
 			clear(row)
+			r.Skipped = append(r.Skipped, i)
 		default:
 			eliminate(row, r.factor, i, i, 1/math.Sqrt(pivot))
 			for j, x := range row[:len(variances)] {

@@ -46,3 +46,15 @@ func (x XLogX) LogLikelihood(t Table) float64 {
 	}
 	return sum
 }
+
+// Occupied counts the strata that have rows.
+func (t Table) Occupied() (strata int) {
+	for counts := t.Counts; len(counts) > 0; counts = counts[t.Width:] {
+		seen := int32(0)
+		for _, n := range counts[:t.Width] {
+			seen |= n
+		}
+		strata += int(min(seen, 1))
+	}
+	return strata
+}

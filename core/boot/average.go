@@ -1,0 +1,135 @@
+package boot
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"edgewise/core/graph"
+)
+
+// L1Threshold is Scutari and Nagarajan's (2013) threshold. The ideal distribution
+// of strengths nearest theirs in L1 norm always splits them at one half.
+const L1Threshold = 0.5
+
+// What became of an arc that would have closed a cycle with stronger ones.
+const (
+	Turned  = "turned"  // it is left undirected, and points the other way in the DAG
+	Dropped = "dropped" // knowledge bars the other way
+)
+
+// Pair is two nodes that some graph joined. From → To is the commoner direction.
+type Pair struct {
+	graph.Edge         // Directed if most of those graphs identify that direction
+	Strength   float64 // the share of graphs that join them
+	Direction  float64 // the share of those with From → To, where undirected counts half
+	Assumed    bool    // knowledge requires it
+	Cycle      string  // Turned, Dropped or empty
+}
+
+// Significant reports whether the pair is in the averaged network.
+func (p Pair) Significant(threshold float64) bool {
+	return (p.Strength > threshold || p.Strength == 1) && p.Cycle != Dropped
+}
+
+// StandardError is the Monte Carlo error of a strength from so many graphs.
+func (p Pair) StandardError(graphs int) float64 {
+	return math.Sqrt(p.Strength * (1 - p.Strength) / float64(max(graphs, 1)))
+}
+
+// Tally lists every pair that any graph joins, strongest first.
+func Tally(graphs [][]graph.Edge) []Pair {
+	type votes struct{ all, up, down float64 }
+	tallies := map[[2]int]*votes{}
+	for _, edges := range graphs {
+		for _, e := range edges {
+			v := tallies[e.Pair()]
+			if v == nil {
+				v = new(votes)
+				tallies[e.Pair()] = v
+			}
+			if v.all++; e.Directed && e.From < e.To {
+				v.up++
+			} else if e.Directed {
+				v.down++
+			}
+		}
+	}
+	pairs := make([]Pair, 0, len(tallies))
+	for ends, v := range tallies {
+		if v.down > v.up {
+			ends, v.up, v.down = [2]int{ends[1], ends[0]}, v.down, v.up
+		}
+		pairs = append(pairs, Pair{
+			Edge:     graph.Edge{From: ends[0], To: ends[1], Directed: 2*v.up > v.all},
+			Strength: v.all / float64(len(graphs)), Direction: (v.all + v.up - v.down) / (2 * v.all),
+		})
+	}
+	SortPairs(pairs)
+	return pairs
+}
+
+// SortPairs puts assumed pairs first, then the stronger, then those surer of their direction.
+func SortPairs(pairs []Pair) {
+	key := func(p Pair) float64 {
+		if p.Assumed {
+			return 2
+		}
+		return p.Strength
+	}
+	slices.SortFunc(pairs, func(a, b Pair) int {
+		if order := cmp.Compare(key(b), key(a)); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(b.Direction, a.Direction), a.From-b.From, a.To-b.To)
+	})
+}
+
+// Rules say which arcs knowledge allows and requires.
+type Rules interface {
+	Allows(from, to int) bool
+	Requires(from, to int) bool
+}
+
+// Settle sorts the pairs, and turns or drops each arc that would close a cycle
+// with stronger ones. The arcs above any threshold are then acyclic.
+func Settle(nodes int, pairs []Pair, rules Rules) {
+	for i, p := range pairs {
+		pairs[i].Assumed = rules.Requires(p.From, p.To)
+	}
+	SortPairs(pairs)
+	ancestry := graph.NewAncestry(nodes)
+	for i, p := range pairs {
+		switch {
+		case !p.Directed:
+		case !ancestry.Leads(p.To, p.From):
+			ancestry.AddArc(p.From, p.To)
+		case rules.Allows(p.To, p.From):
+			pairs[i].Directed, pairs[i].Cycle = false, Turned
+		default:
+			pairs[i].Cycle = Dropped
+		}
+	}
+}
+
+// Orient returns the pairs with the significant undirected ones pointed so that all significant pairs form a DAG.
+func Orient(nodes int, pairs []Pair, threshold float64) []Pair {
+	var edges []graph.Edge
+	for _, p := range pairs {
+		if p.Significant(threshold) {
+			edges = append(edges, p.Edge)
+		}
+	}
+	graph.Extend(nodes, edges)
+	oriented := slices.Clone(pairs)
+	for i, p := range pairs {
+		if !p.Significant(threshold) {
+			continue
+		}
+		if edges[0].From != p.From {
+			oriented[i].Edge, oriented[i].Direction = edges[0], 1-p.Direction
+		}
+		edges = edges[1:]
+	}
+	return oriented
+}

@@ -1,0 +1,104 @@
+// Package boot learns graphs on resamples, and averages them.
+package boot
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"edgewise/core/graph"
+	"edgewise/core/parallel"
+)
+
+// Replicate is the outcome of one resample: a pure function of the data, the settings and its index.
+type Replicate struct {
+	Index    int
+	Edges    []graph.Edge
+	Constant []int  // variables that took one value, and so were left isolated
+	Failure  string // why there is no graph
+}
+
+// Ensemble collects replicates as they finish. Goroutines may share it.
+type Ensemble struct {
+	// Record, if set, is called with each new replicate, one at a time.
+	Record func(Replicate)
+
+	lock    sync.Mutex
+	byIndex map[int]Replicate
+}
+
+// NewEnsemble starts from replicates that are already done.
+func NewEnsemble(done ...Replicate) *Ensemble {
+	e := &Ensemble{byIndex: map[int]Replicate{}}
+	for _, r := range done {
+		e.byIndex[r.Index] = r
+	}
+	return e
+}
+
+// Done lists the finished replicates among the first so many, in order.
+func (e *Ensemble) Done(count int) []Replicate {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	done := slices.AppendSeq(make([]Replicate, 0, len(e.byIndex)), maps.Values(e.byIndex))
+	done = slices.DeleteFunc(done, func(r Replicate) bool { return r.Index >= count })
+	slices.SortFunc(done, func(a, b Replicate) int { return a.Index - b.Index })
+	return done
+}
+
+// Missing lists the indexes, among the first so many, that are still to do.
+func (e *Ensemble) Missing(count int) (indexes []int) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	for index := range count {
+		if _, done := e.byIndex[index]; !done {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
+}
+
+// Learner learns one replicate on so many workers. It need not set the index.
+type Learner func(ctx context.Context, index, workers int) (Replicate, error)
+
+// Fill learns the missing replicates among the first so many. One that fails,
+// or panics, is kept as a failure and never redrawn. One that is cancelled is not kept.
+func (e *Ensemble) Fill(ctx context.Context, count, workers int, learn Learner) error {
+	missing := e.Missing(count)
+	return parallel.For(ctx, workers, len(missing), func(_, i int) {
+		e.Learn(ctx, missing[i], max(1, workers/len(missing)), learn)
+	})
+}
+
+// Learn adds one replicate, unless the context ends first.
+func (e *Ensemble) Learn(ctx context.Context, index, workers int, learn Learner) {
+	var r Replicate
+	err := Guard(func() (err error) {
+		r, err = learn(ctx, index, workers)
+		return err
+	})
+	if ctx.Err() != nil {
+		return
+	}
+	if err != nil {
+		r = Replicate{Failure: err.Error()}
+	}
+	r.Index = index
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	if e.byIndex[index] = r; e.Record != nil {
+		e.Record(r)
+	}
+}
+
+// Guard turns a panic into an error, so that a fault in a learner fails one run and not the program.
+func Guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal fault: %v", cause)
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,229 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"edgewise/core/bn"
+	"edgewise/core/boot"
+	"edgewise/core/citest"
+	"edgewise/core/graph"
+	"edgewise/core/limits"
+	"edgewise/core/prepare"
+	"edgewise/core/score"
+	"edgewise/core/stats"
+)
+
+// Revision changes whenever the same settings would give other replicates, so that old and new are never mixed.
+const Revision = 1
+
+// Job is a spec that has been resolved and checked against its data.
+type Job struct {
+	Spec    Spec
+	Data    *prepare.Prepared
+	Notices []string
+
+	knowledge *bn.Knowledge
+}
+
+// Plan checks a spec, on all the columns or only some.
+func (d *Dataset) Plan(ctx context.Context, spec Spec, only ...string) (*Job, error) {
+	if err := spec.Check(); err != nil {
+		return nil, err
+	}
+	prepared, err := d.Prepare(ctx, spec.Settings, only...)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range only {
+		if _, err := prepared.Variable(name); err != nil {
+			return nil, err
+		}
+	}
+	if err := prepared.Err(); err != nil {
+		return nil, err
+	}
+	j := &Job{Spec: spec.Resolve(prepared.Data), Data: prepared, Notices: slices.Clone(prepared.Notices)}
+	if err := spec.With("score", j.Spec.Settings["score"]).Check(); err != nil {
+		return nil, err
+	}
+	if err := j.Spec.suits(prepared.Data); err != nil {
+		return nil, err
+	}
+	job := fmt.Sprintf("a network of %d variables", len(prepared.Names))
+	if err := limits.Check(j.Memory(1), job, "keep fewer with --top or --ignore, or use fewer replicates"); err != nil {
+		return nil, err
+	}
+	return j, j.readKnowledge()
+}
+
+func (j *Job) readKnowledge() error {
+	names, table := j.Data.Names, j.Data.Data
+	beliefs, err := readBeliefs(j.Spec.Settings, j.Data)
+	if err != nil {
+		return err
+	}
+	if j.knowledge, err = bn.NewKnowledge(table, names, beliefs); err != nil {
+		return UsageError{err}
+	}
+	if v, parents := j.knowledge.MostRequired(); j.Spec.Settings.Has("max-parents") && parents > j.Spec.Settings.Int("max-parents") {
+		return Usagef("%s has %d required parents, more than --max-parents allows", names[v], parents)
+	}
+	if from, to, found := blockedByTiers(beliefs.Tiers, table.Levels); found {
+		j.Notices = append(j.Notices, fmt.Sprintf("no edge can join %s and %s, or any such pair: the tiers put the continuous one first, "+
+			"and a conditional Gaussian network gives no discrete variable a continuous parent; --discretise lifts that", names[from], names[to]))
+	}
+	return nil
+}
+
+// Steps is the number of replicates that the job needs, or 0 if it learns once.
+func (j *Job) Steps() int { return j.Spec.Settings.Int("replicates") }
+
+// Memory estimates the bytes that the job needs beyond its table.
+func (j *Job) Memory(workers int) float64 {
+	nodes, rows, replicates := float64(len(j.Data.Names)), float64(j.Data.Data.Rows), float64(j.Spec.Settings.Int("replicates"))
+	perLearner := 32*nodes*nodes + 40*rows
+	if j.Spec.Settings.Text("algorithm") == "exact" {
+		perLearner += 9 * float64(int(1)<<len(j.Data.Names))
+	} else if j.Spec.Settings.Text("algorithm") == "posterior" {
+		perLearner += (8*nodes + 50) * float64(int(1)<<len(j.Data.Names))
+	}
+	return perLearner*min(float64(workers), max(replicates, 1)) + replicates*nodes*100
+}
+
+// ReplicateKey is the same for jobs whose replicates are the same.
+func (j *Job) ReplicateKey() string {
+	s := j.Spec.Settings.With("replicates", nil).With("sha256", j.Data.Table.SHA256).With("revision", Revision)
+	if !MethodOf(s).Takes("threshold") {
+		s = s.With("threshold", nil)
+	}
+	return s.Key()
+}
+
+func (j *Job) scorers(sample *stats.Sample) func() score.Scorer {
+	s := j.Spec.Settings
+	return score.Factory(sample, score.Options{Name: s.Text("score"), Penalty: s.Number("penalty"), Gamma: s.Number("gamma"), ISS: s.Number("iss")})
+}
+
+func (j *Job) testers(ctx context.Context, sample *stats.Sample, seed uint64) func() citest.Tester {
+	s := j.Spec.Settings
+	options := citest.Options{Name: s.Text("test"), Permutations: s.Int("permutations"), Alpha: s.Number("alpha"), Seed: seed}
+	return func() citest.Tester { return citest.New(ctx, sample, options) }
+}
+
+func (j *Job) seed() uint64 { return uint64(j.Spec.Settings.Int("seed")) }
+
+// wholeData is the index that stands for the table itself, and not a resample.
+const wholeData = -1
+
+// learn runs the algorithm on one sample. It also lists the variables that were constant there.
+func (j *Job) learn(ctx context.Context, sample *stats.Sample, index, workers int) (bn.Result, []int, error) {
+	s := j.Spec.Settings
+	setup := bn.Setup{
+		Knowledge: j.knowledge, Isolated: sample.Constants(), Rows: sample.Rows, MaxParents: s.Int("max-parents"),
+		Alpha: s.Number("alpha"), MaxGiven: -1, Seed: boot.Stream(j.seed(), "search", index).Uint64(), Workers: workers,
+	}
+	if s.Has("max-given") {
+		setup.MaxGiven = s.Int("max-given")
+	}
+	setup.NewTester = j.testers(ctx, sample, setup.Seed)
+	if s.Has("score") {
+		setup.NewScorer = j.scorers(sample)
+	}
+	result, err := MethodOf(s).learn(bn.New(ctx, setup), s)
+	if ctx.Err() != nil {
+		return bn.Result{}, nil, ctx.Err()
+	}
+	return result, setup.Isolated, err
+}
+
+func (j *Job) replicate(ctx context.Context, index, workers int) (boot.Replicate, error) {
+	table := j.Data.Data
+	learned, constant, err := j.learn(ctx, table.Weigh(boot.Resample(table.Rows, boot.Stream(j.seed(), "rows", index))), index, workers)
+	if learned.Posterior != nil {
+		learned.Edges = (&Result{Spec: j.Spec, Nodes: j.Data.Names, Pairs: j.posteriorPairs(learned)}).Network().Edges
+	}
+	return boot.Replicate{Edges: learned.Edges, Constant: constant}, err
+}
+
+// Run learns the network, or fills the ensemble with replicates. If the context
+// ends, it returns that error with the result of the replicates that finished, if any did.
+func (j *Job) Run(ctx context.Context, workers int, ensemble *boot.Ensemble) (result *Result, err error) {
+	for workers > 1 && limits.Check(j.Memory(workers), "", "") != nil {
+		workers--
+	}
+	err = boot.Guard(func() (err error) {
+		if j.Spec.Task == Learn {
+			result, err = j.learnOnce(ctx, workers)
+			return err
+		}
+		stopped := ensemble.Fill(ctx, j.Steps(), workers, j.replicate)
+		if result, err = j.Summarise(ensemble); stopped != nil {
+			return stopped
+		}
+		return err
+	})
+	return result, err
+}
+
+// ScoreOf scores a graph. Where it is a class, one of its DAGs stands for it.
+func (j *Job) ScoreOf(g graph.Named) (float64, error) {
+	edges := slices.Clone(g.Edges)
+	for i, e := range edges {
+		for name, end := range map[string]*int{g.Nodes[e.From]: &edges[i].From, g.Nodes[e.To]: &edges[i].To} {
+			var err error
+			if *end, err = j.Data.Variable(name); err != nil {
+				return 0, fmt.Errorf("the graph does not match the data: %w", err)
+			}
+		}
+		if e := &edges[i]; !j.knowledge.Allows(e.From, e.To) {
+			if e.Directed || e.From == e.To {
+				return 0, fmt.Errorf("%s -> %s cannot be scored: a conditional Gaussian network gives no discrete variable a continuous parent; --discretise lifts that",
+					j.Data.Names[e.From], j.Data.Names[e.To])
+			}
+			*e = graph.Edge{From: e.To, To: e.From, Directed: true}
+		}
+	}
+	g = graph.Named{Nodes: j.Data.Names, Edges: edges}
+	if err := g.CheckAcyclic(); err != nil {
+		return 0, err
+	}
+	dag, consistent := g.DAG()
+	if !consistent {
+		j.Notices = append(j.Notices, "no DAG has exactly this graph's v-structures; the score is of one that adds some")
+	}
+	return j.total(dag)
+}
+
+func (j *Job) total(dag *graph.Graph) (float64, error) {
+	scorer, total := j.scorers(j.Data.Data.Weigh(nil))(), 0.0
+	for v, parents := range dag.Parents {
+		if total += scorer.Family(v, parents, nil, nil, nil); !(total > -1e300) {
+			return 0, fmt.Errorf("%s has too many parents (%d) for these data", j.Data.Names[v], len(parents))
+		}
+	}
+	return total, nil
+}
+
+// Independence tests two variables given some others, all by name.
+func (j *Job) Independence(ctx context.Context, names []string) (citest.Outcome, error) {
+	var variables []int
+	for _, name := range names {
+		v, err := j.Data.Variable(name)
+		if err != nil {
+			return citest.Outcome{}, err
+		}
+		if slices.Contains(variables, v) {
+			return citest.Outcome{}, Usagef("%s is named twice", j.Data.Names[v])
+		}
+		variables = append(variables, v)
+	}
+	slices.Sort(variables[2:])
+	tester := j.testers(ctx, j.Data.Data.Weigh(nil), j.seed())()
+	outcome := citest.One(tester, slices.Min(variables[:2]), slices.Max(variables[:2]), variables[2:])
+	if outcome.DF == 0 {
+		j.Notices = append(j.Notices, "the data cannot tell: once the others are given, too few rows vary in both variables")
+	}
+	return outcome, ctx.Err()
+}

@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"edgewise/core/citest"
+	"edgewise/core/data"
+	"edgewise/core/score"
+)
+
+// Params lists every setting, in the order in which front ends show them.
+var Params = []*Param{
+	{Name: "separator", Group: Reading, Example: "a character, tab or space", Unset: "detected", Help: "what parts the cells of a line"},
+	{Name: "encoding", Group: Reading, Example: "windows-1252, shift_jis, …", Unset: "UTF-8, or as its byte-order mark says", Help: "the file's text encoding"},
+	{Name: "decimal", Group: Reading, Type: Choice, Choices: []string{"point", "comma"}, Unset: "detected", Help: "the decimal mark"},
+	{Name: "header", Group: Reading, Example: "a line number or none", Unset: "detected", Help: "the line that names the columns"},
+	{Name: "sheet", Group: Reading, Example: "a name or number", Unset: "the first with data", Help: "the sheet of an .xlsx file"},
+	{Name: "na", Group: Reading, Type: List, Example: "TEXT", Unset: "NA, NaN, #N/A and the like", Help: "a mark of a missing value, besides an empty cell"},
+	{Name: "transpose", Group: Reading, Type: Switch, Unset: "false", Help: "the variables are in rows, as genes often are"},
+
+	{Name: "ignore", Group: Preparing, Type: List, Example: "COLUMN", Help: "leave a column out"},
+	{Name: "discrete", Group: Preparing, Type: List, Example: "COLUMN", Help: "read a column as categories"},
+	{Name: "ordinal", Group: Preparing, Type: List, Example: "COLUMN", Help: "read a column as ordered categories"},
+	{Name: "continuous", Group: Preparing, Type: List, Example: "COLUMN", Help: "read a column as numbers"},
+	{Name: "missing", Group: Preparing, Type: Choice, Choices: []string{"drop", "pairwise", "level"}, Default: "drop",
+		Help: "drop incomplete rows, correlate each pair on its own rows, or make missing a level"},
+	{Name: "transform", Group: Preparing, Type: List, Example: "[COLUMN=]log, standardise or rank-normal", Help: "change all continuous columns, or one"},
+	{Name: "top", Group: Preparing, Type: Whole, Min: 2, Max: data.MaxColumns, Unset: "all", Steps: []float64{10, 20, 50, 100, 200, 500, 1000},
+		Help: "keep so many continuous columns, those of largest variance"},
+	{Name: "discretise", Group: Preparing, Type: Choice, Choices: []string{"quantile", "interval", "hartemink"}, Unset: "none",
+		Help: "bin continuous columns: equal counts, equal widths, or keeping most mutual information"},
+	{Name: "bins", Group: Preparing, Type: Whole, Min: 2, Max: data.MaxLevels, Default: 3, Help: "the number of bins"},
+	{Name: "cuts", Group: Preparing, Type: List, Example: "COLUMN=CUT,CUT,… or SESSION.toml", Help: "bin a column at given points, or as a session's latest result did"},
+	{Name: "interventions", Group: Preparing, Example: "COLUMN", Unset: "none", Help: "the column that names each row's perturbed variable, by name or number"},
+
+	{Name: "algorithm", Group: Learning, Type: Choice, Choices: namesOf(Methods, func(m *Method) string { return m.Name }), Default: "order", Help: "how to learn the structure"},
+	{Name: "score", Group: Learning, Type: Choice, Choices: namesOf(score.All, func(i score.Info) string { return i.Name }), Default: "bic", Help: "what the search maximises"},
+	{Name: "penalty", Group: Learning, Type: Number, Max: 1e6, Default: 1.0, Steps: []float64{0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 16}, Help: "multiplies BIC's penalty; more gives fewer edges"},
+	{Name: "gamma", Group: Learning, Type: Number, Max: 10, Default: 0.5, Steps: []float64{0, 0.1, 0.25, 0.5, 0.75, 1}, Help: "EBIC's extra penalty for having many variables"},
+	{Name: "iss", Group: Learning, Type: Number, Min: 1e-4, Max: 1e6, Default: 1.0, Steps: []float64{0.1, 0.5, 1, 2, 5, 10, 20, 50}, Help: "the prior's imaginary sample size; more gives more edges"},
+	{Name: "test", Group: Learning, Type: Choice, Choices: namesOf(citest.All, func(i citest.Info) string { return i.Name }),
+		Unset: "x2-adf for discrete data, t for continuous, lr for mixed", Help: "the test of conditional independence"},
+	{Name: "alpha", Group: Learning, Type: Number, Min: 1e-300, Max: 0.999, Default: 0.01, Steps: []float64{1e-5, 1e-4, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2}, Help: "the level of each test; less gives fewer edges"},
+	{Name: "permutations", Group: Learning, Type: Whole, Min: 19, Max: 1e7, Unset: "none", Steps: []float64{200, 500, 1000, 5000}, Help: "get p-values from so many permutations, not from the asymptotic law"},
+	{Name: "max-given", Group: Learning, Type: Whole, Max: data.MaxColumns, Unset: "no limit", Help: "the most variables that a test may be given"},
+	{Name: "max-parents", Group: Learning, Type: Whole, Min: 1, Max: data.MaxColumns, Unset: "no limit", Help: "the most parents that a node may have"},
+	{Name: "restarts", Group: Learning, Type: Whole, Max: 1e7, Default: 0, Steps: []float64{0, 5, 10, 20, 50, 100, 200, 500, 1000, 5000}, Help: "how often to disturb the best graph and search again"},
+	{Name: "perturb", Group: Learning, Type: Whole, Min: 1, Max: 1e4, Default: 10, Help: "the random changes that each restart makes"},
+	{Name: "patience", Group: Learning, Type: Whole, Min: 1, Max: 1e6, Default: 100, Steps: []float64{10, 20, 50, 100, 200, 500, 1000}, Help: "the steps that tabu search takes without finding better"},
+	{Name: "population", Group: Learning, Type: Whole, Min: 2, Max: 1e4, Default: 40, Steps: []float64{10, 20, 40, 100, 200}, Help: "the orders in each generation"},
+	{Name: "generations", Group: Learning, Type: Whole, Min: 1, Max: 1e6, Default: 100, Steps: []float64{20, 50, 100, 200, 500, 1000}, Help: "the generations to breed"},
+	{Name: "candidates", Group: Learning, Type: Whole, Min: 1, Max: data.MaxColumns, Default: 8, Help: "the candidate parents of each node in a round"},
+
+	{Name: "require", Group: Knowing, Type: List, Example: "A->B or FILE", Help: "an arc that must appear"},
+	{Name: "forbid", Group: Knowing, Type: List, Example: "A->B, A--B, *->B or FILE", Help: "an arc, or both directions, that must not appear"},
+	{Name: "tiers", Group: Knowing, Type: List, Example: "A,B<C<D,E or FILE", Help: "groups in time order; no arc runs to an earlier one"},
+	{Name: "prior", Group: Knowing, Type: List, Example: "A->B=0.9, A--B=0.1 or FILE", Help: "the prior probability of an arc or an edge; others have 0.5"},
+
+	{Name: "replicates", Group: Resampling, Type: Whole, Min: 2, Max: 1e6, Default: 200, Steps: []float64{20, 50, 100, 200, 500, 1000, 2000, 5000}, Help: "the resamples to learn from"},
+	{Name: "threshold", Group: Resampling, Type: Level, Choices: []string{"l1"}, Max: 1, Default: "l1", Help: "the strength that a significant edge passes; l1 is one half"},
+
+	{Name: "seed", Group: Running, Type: Whole, Max: 1 << 53, Default: 1, Help: "decides the resamples, random moves and ties"},
+}
+
+func namesOf[T any](entries []T, name func(T) string) []string {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = name(entry)
+	}
+	return names
+}

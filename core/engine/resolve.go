@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"edgewise/core/citest"
+	"edgewise/core/score"
+	"edgewise/core/stats"
+)
+
+var usualTests = map[stats.Kind]string{stats.AllDiscrete: "x2-adf", stats.AllContinuous: "t", stats.Mixed: "lr"}
+
+// Offers reports whether a task has a parameter under any settings.
+func (t Task) Offers(p *Param) bool {
+	switch {
+	case p.Group == Reading || p.Group == Preparing || p.Group == Running:
+		return t != Test || p.Name != "interventions"
+	case t == Score:
+		return p.Name == "score" || scoreReading(p.Name) != ""
+	case t == Test:
+		return p.Name == "test" || p.Name == "permutations" || p.Name == "alpha"
+	case t == Learn:
+		return p.Group != Resampling || p.Name == "threshold"
+	}
+	return t != Inspect
+}
+
+// scoreReading returns the first score that reads a parameter, if any does.
+func scoreReading(name string) string {
+	if at := slices.IndexFunc(score.All, func(i score.Info) bool { return i.Parameter == name }); at >= 0 {
+		return score.All[at].Name
+	}
+	return ""
+}
+
+// Lacks says why a parameter plays no part in the spec, or returns nil if it does.
+func (s Spec) Lacks(p *Param) error {
+	method := MethodOf(s.Settings)
+	switch scored := s.Task == Score || method.Takes("score"); {
+	case !s.Task.Offers(p):
+		return fmt.Errorf("%s has no setting %s", s.Task, p.Name)
+	case p.Name == "bins" && !s.Settings.Has("discretise"):
+		return fmt.Errorf("bins applies only with discretise")
+	case scoreReading(p.Name) != "" && scored:
+		if chosen := s.Settings.Text("score"); chosen != "" && score.Find(chosen).Parameter != p.Name {
+			return fmt.Errorf("the score %s has no parameter %s; %s has", chosen, p.Name, scoreReading(p.Name))
+		}
+	case s.Task == Score || s.Task == Test || p.Name == "algorithm" || method.Takes(p.Name):
+	case p.Group == Learning || p.Group == Resampling && s.Task == Learn:
+		return fmt.Errorf("the algorithm %s has no parameter %s; `edgewise methods %[1]s` lists those it has", method.Name, p.Name)
+	}
+	return nil
+}
+
+// Check refuses settings that play no part, before any data are read.
+func (s Spec) Check() error {
+	for _, p := range Params {
+		if err := s.Lacks(p); err != nil && s.Settings.Has(p.Name) {
+			return UsageError{err}
+		}
+	}
+	return nil
+}
+
+// Resolve fills in every default. Giving a score's parameter, and no score, picks that score.
+func (s Spec) Resolve(data *stats.Data) Spec {
+	defaults, method := Settings{"test": usualTests[data.Kind()]}, MethodOf(s.Settings)
+	if method.defaults != nil && s.Task.Offers(MustParam("algorithm")) {
+		maps.Copy(defaults, method.defaults(data))
+	}
+	if s.Settings.Has("score") {
+		delete(defaults, "penalty") // whoever asks for BIC gets the textbook one
+	}
+	resolved := Spec{s.Task, Settings{}}
+	for _, p := range Params {
+		if implied := scoreReading(p.Name); implied != "" && s.Settings.Has(p.Name) && score.Find(cmp.Or(defaults.Text("score"), "bic")).Parameter != p.Name {
+			defaults["score"] = implied
+		}
+	}
+	for _, p := range Params { // each comes after those that decide whether it applies
+		if resolved.Lacks(p) != nil || s.Task == Test && p.Name == "alpha" && !s.Settings.Has("alpha") {
+			continue
+		}
+		for _, value := range []any{p.Default, defaults[p.Name], s.Settings[p.Name]} {
+			if value != nil {
+				resolved.Settings[p.Name] = value
+			}
+		}
+	}
+	return resolved
+}
+
+// Brief leaves out the settings that Resolve would fill in alike.
+func (s Spec) Brief(data *stats.Data) Spec {
+	brief, key := s, s.Resolve(data).Key()
+	for _, p := range Params {
+		if shorter := brief.With(p.Name, nil); s.Settings.Has(p.Name) && p.Name != "algorithm" && shorter.Resolve(data).Key() == key {
+			brief = shorter
+		}
+	}
+	return brief
+}
+
+// suits checks a resolved spec against the data.
+func (s Spec) suits(data *stats.Data) error {
+	if name := s.Settings.Text("score"); name != "" {
+		if err := score.Find(name).Suits(data.Kind()); err != nil {
+			return UsageError{err}
+		}
+	}
+	name := s.Settings.Text("test")
+	if name != "" {
+		if err := citest.Find(name).Suits(data.Kind()); err != nil {
+			return UsageError{err}
+		}
+	}
+	permutations := s.Settings.Int("permutations")
+	switch {
+	case data.Pairwise && (name == "kernel" || permutations > 0):
+		return Usagef("the kernel test and permutations need complete rows; use --missing drop")
+	case permutations > 0 && s.Settings.Has("alpha") && float64(permutations+1)*s.Settings.Number("alpha") < 1:
+		return Usagef("%d permutations can give no p-value as small as alpha, %g; raise one of them", permutations, s.Settings.Number("alpha"))
+	case s.Settings.Has("algorithm"):
+		return MethodOf(s.Settings).Refuses(data, s.Settings)
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package graph
+
+import "slices"
+
+// Clique is a maximal clique of a chordal graph, and the part of it that the cliques before it hold.
+type Clique struct{ Nodes, Separator []int }
+
+// Cliques lists an undirected graph's maximal cliques in a perfect sequence, by
+// maximum cardinality search (Tarjan and Yannakakis 1984), if it is chordal.
+func (g *Graph) Cliques() (cliques []Clique, chordal bool) {
+	marked := make([]int, g.Len()) // how many neighbours are numbered; negative once it is itself
+	for range g.Len() {
+		v := slices.Index(marked, slices.Max(marked))
+		var earlier []int
+		for _, u := range g.Neighbours[v] {
+			if marked[u] < 0 {
+				earlier = append(earlier, u)
+			} else {
+				marked[u]++
+			}
+		}
+		if marked[v] = -1; g.missingAmong(earlier) > 0 {
+			return nil, false
+		}
+		if last := len(cliques) - 1; last >= 0 && slices.Equal(earlier, cliques[last].Nodes) {
+			cliques[last].Nodes = With(earlier, v)
+		} else {
+			cliques = append(cliques, Clique{With(earlier, v), earlier})
+		}
+	}
+	return cliques, true
+}
+
+// missingAmong counts the pairs of nodes that are not adjacent.
+func (g *Graph) missingAmong(nodes []int) (missing int) {
+	for i, u := range nodes {
+		for _, v := range nodes[:i] {
+			if _, joined := slices.BinarySearch(g.Neighbours[u], v); !joined && !g.HasArc(u, v) && !g.HasArc(v, u) {
+				missing++
+			}
+		}
+	}
+	return missing
+}
+
+// IsClique reports whether all the nodes are adjacent.
+func (g *Graph) IsClique(nodes []int) bool { return g.missingAmong(nodes) == 0 }
+
+// Triangulate makes an undirected graph chordal by always eliminating the node
+// that needs fewest new edges. It returns those edges, and none if it was chordal.
+func (g *Graph) Triangulate() (added []Edge) {
+	n := g.Len()
+	rest, fill, stale := NewBitRows(n, n), make([]int, n), NewBits(n)
+	for v, neighbours := range g.Neighbours {
+		stale.Add(v)
+		for _, u := range neighbours {
+			rest[v].Add(u)
+		}
+	}
+	for range n {
+		for v := range stale.All() {
+			fill[v] = 0 // twice the missing edges
+			degree := rest[v].Shared(rest[v])
+			for u := range rest[v].All() {
+				fill[v] += degree - 1 - rest[v].Shared(rest[u])
+			}
+		}
+		clear(stale)
+		v := slices.Index(fill, slices.Min(fill))
+		for u := range rest[v].All() {
+			rest[u].Remove(v)
+			for w := range rest[v].All() {
+				if w != u && !rest[u].Has(w) {
+					if rest[u].Add(w); u < w {
+						added = append(added, Edge{From: u, To: w})
+						g.AddUndirected(u, w)
+					}
+				}
+			}
+			if stale.Add(u); fill[v] > 0 {
+				stale.Merge(rest[u])
+			}
+		}
+		fill[v] = n * n
+	}
+	SortEdges(added)
+	return added
+}

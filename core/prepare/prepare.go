@@ -1,0 +1,175 @@
+// Package prepare turns a table as read into the data that learners see, and
+// says what it did to each column.
+package prepare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"edgewise/core/data"
+	"edgewise/core/stats"
+)
+
+// Options say what to do with a table's columns. The zero value suits most.
+type Options struct {
+	Ignore, Discrete, Ordinal, Continuous []string
+	Only                                  []string // if not nil, all other columns are ignored
+
+	Interventions string   // the column that names each row's perturbed variable
+	Missing       string   // "drop", "pairwise" or "level"
+	Transform     []string // NAME or COLUMN=NAME
+	Top           int      // keep so many continuous columns, by variance
+	Discretise    string   // "quantile", "interval" or "hartemink"
+	Bins          int
+	Cuts          []string // COLUMN=CUT,CUT,…
+
+	Numbers bool // the method needs numbers, so levels that are numbers count as such
+}
+
+// Column is what became of one of the table's columns.
+type Column struct {
+	*data.Column        // as typed, before rows are dropped or values changed
+	Used         bool   // it is a variable
+	Reason       string // why it is not
+	Cuts         []float64
+
+	chosen    bool // the user gave its type
+	cutByUser bool
+	codes     []uint8   // the working copy, if discrete
+	levels    int       // 0 if continuous
+	values    []float64 // the working copy, if continuous
+}
+
+// Prepared is a table ready for learning, unless it has Problems.
+type Prepared struct {
+	Table    *data.Table
+	Data     *stats.Data
+	Names    []string  // of the variables, sorted
+	Columns  []*Column // in the file's order
+	Notices  []string
+	Problems []string // faults that the user must settle first
+
+	options    Options
+	names      []string // of Columns
+	rows       int
+	intervened []int32 // by row, a position in Columns or −1
+}
+
+// Prepare applies the options. It gathers faults in the data as Problems, so
+// that all can be shown at once; an error means that an option cannot apply.
+func Prepare(ctx context.Context, table *data.Table, options Options) (*Prepared, error) {
+	p := &Prepared{Table: table, options: options, rows: table.Rows, Notices: slices.Clone(table.Notices)}
+	for _, column := range table.Columns {
+		p.Columns, p.names = append(p.Columns, &Column{Column: column, Used: true}), append(p.names, column.Name)
+	}
+	steps := []func(context.Context) error{
+		p.setTypes, p.readInterventions, p.takeLogs, p.keepTop, p.dropIncomplete, p.dropConstant,
+		p.rescale, p.discretise, p.settleLevels, p.dropCollinear, p.noteDuplicates,
+	}
+	for _, step := range steps {
+		if err := errors.Join(ctx.Err(), step(ctx)); err != nil {
+			return nil, err
+		}
+	}
+	p.assemble()
+	return p, nil
+}
+
+// Err joins the problems, or is nil if there are none.
+func (p *Prepared) Err() error {
+	if p.Problems == nil {
+		return nil
+	}
+	const shown = 10
+	problems := slices.Clone(p.Problems[:min(len(p.Problems), shown)])
+	if len(p.Problems) > shown {
+		problems = append(problems, fmt.Sprintf("and %d more, which inspect lists", len(p.Problems)-shown))
+	}
+	return fmt.Errorf("%s: %s", p.Table.Name, strings.Join(problems, "\n"))
+}
+
+// Variable finds a variable by the name that a user typed.
+func (p *Prepared) Variable(name string) (int, error) {
+	if v, found := slices.BinarySearch(p.Names, name); found {
+		return v, nil
+	}
+	if c, err := p.column(name); err == nil && !c.Used {
+		return 0, fmt.Errorf("%s is not in use: %s", c.Name, c.Reason)
+	}
+	return data.Find(p.Names, name, "variable")
+}
+
+func (p *Prepared) column(name string) (*Column, error) {
+	at, err := data.Find(p.names, name, "column")
+	if err != nil {
+		return nil, err
+	}
+	return p.Columns[at], nil
+}
+
+func (p *Prepared) notice(format string, args ...any) {
+	p.Notices = append(p.Notices, fmt.Sprintf(format, args...))
+}
+
+func (p *Prepared) problem(format string, args ...any) {
+	p.Problems = append(p.Problems, fmt.Sprintf(format, args...))
+}
+
+func (c *Column) setAside(reason string) {
+	c.Used, c.Reason, c.codes, c.values = false, reason, nil, nil
+}
+
+// used lists the columns in use that pass a test, sorted by name.
+func (p *Prepared) used(keep func(*Column) bool) []*Column {
+	columns := slices.DeleteFunc(slices.Clone(p.Columns), func(c *Column) bool { return !c.Used || !keep(c) })
+	slices.SortFunc(columns, func(a, b *Column) int { return strings.Compare(a.Name, b.Name) })
+	return columns
+}
+
+func every(*Column) bool        { return true }
+func continuous(c *Column) bool { return c.values != nil }
+func discrete(c *Column) bool   { return c.codes != nil }
+
+func namesOf(columns []*Column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+func (p *Prepared) assemble() {
+	columns := p.used(every)
+	p.Names, p.Data = namesOf(columns), &stats.Data{Rows: p.rows}
+	for _, c := range columns {
+		p.Data.Levels, p.Data.Codes, p.Data.Values = append(p.Data.Levels, c.levels), append(p.Data.Codes, c.codes), append(p.Data.Values, c.values)
+		p.Data.Pairwise = p.Data.Pairwise || p.options.Missing == "pairwise" && c.Missing > 0
+	}
+	for _, at := range p.intervened {
+		v := -1
+		if at >= 0 && p.Columns[at].Used {
+			v, _ = slices.BinarySearch(p.Names, p.names[at])
+		}
+		p.Data.Intervened = append(p.Data.Intervened, int32(v))
+	}
+	if len(columns) < 2 && p.Problems == nil {
+		p.problem("a network needs two variables, and %s can be used. %s", data.Count(len(columns), "column"), strings.Join(p.Notices, "; "))
+	}
+}
+
+// Has reports whether a variable has exactly that name.
+func (p *Prepared) Has(name string) bool {
+	_, found := slices.BinarySearch(p.Names, name)
+	return found
+}
+
+// Cuts lists the cut points of the binned columns, as the option takes them.
+func (p *Prepared) Cuts() (entries []string) {
+	for _, c := range p.used(func(c *Column) bool { return c.Cuts != nil }) {
+		entries = append(entries, FormatCuts(c.Name, c.Cuts))
+	}
+	return entries
+}

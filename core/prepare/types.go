@@ -1,0 +1,151 @@
+package prepare
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"edgewise/core/data"
+)
+
+// setTypes obeys the user's choices, and sets aside what cannot be learned from.
+func (p *Prepared) setTypes(context.Context) error {
+	for _, choice := range []struct {
+		kind  data.Kind
+		names []string
+	}{{data.Discrete, p.options.Discrete}, {data.Ordinal, p.options.Ordinal}, {data.Continuous, p.options.Continuous}} {
+		for _, name := range choice.names {
+			if err := p.retype(name, choice.kind); err != nil {
+				return fmt.Errorf("--%s: %w", choice.kind, err)
+			}
+		}
+	}
+	if err := p.ignore(); err != nil {
+		return err
+	}
+	aside := map[data.Kind][]string{}
+	for _, c := range p.used(every) {
+		if !c.Kind.Learnable() {
+			aside[c.Kind] = append(aside[c.Kind], c.Name)
+			c.setAside(string(c.Kind))
+			continue
+		}
+		if p.options.Numbers && !c.chosen && c.Codes != nil && (c.Numbers != nil || c.Kind == data.Ordinal) {
+			c.Column, _ = c.As(data.Continuous) // only levels can be too many
+		}
+		c.codes, c.levels, c.values = c.Codes, len(c.Levels), c.Values
+		p.checkCells(c)
+	}
+	for _, kind := range []data.Kind{data.Identifier, data.Date} {
+		if names := aside[kind]; names != nil {
+			p.notice("set aside %s: %s; --discrete or --continuous puts one back", data.Count(len(names), string(kind)+" column"), data.List(names))
+		}
+	}
+	if names := aside[data.Constant]; names != nil {
+		p.notice("set aside %s: %s", data.Count(len(names), "constant or empty column"), data.List(names))
+	}
+	return nil
+}
+
+func (p *Prepared) ignore() error {
+	for _, name := range p.options.Ignore {
+		c, err := p.column(name)
+		if err != nil {
+			return fmt.Errorf("--ignore: %w", err)
+		}
+		c.setAside("ignored")
+	}
+	if p.options.Interventions != "" {
+		c, err := p.column(p.options.Interventions)
+		if err != nil {
+			return fmt.Errorf("--interventions: %w", err)
+		}
+		c.setAside("names the interventions")
+	}
+	wanted := map[*Column]bool{}
+	for _, name := range p.options.Only {
+		c, err := p.column(name)
+		if err != nil {
+			return err
+		}
+		wanted[c] = true
+	}
+	for _, c := range p.used(func(c *Column) bool { return p.options.Only != nil && !wanted[c] }) {
+		c.setAside("not asked for")
+	}
+	return nil
+}
+
+func (p *Prepared) retype(name string, kind data.Kind) error {
+	c, err := p.column(name)
+	if err != nil {
+		return err
+	}
+	if c.chosen && c.Kind != kind {
+		return fmt.Errorf("%s is also given as %s", c.Name, c.Kind)
+	}
+	c.chosen = true
+	c.Column, err = c.As(kind)
+	return err
+}
+
+// checkCells reports text and infinities among numbers.
+func (p *Prepared) checkCells(c *Column) {
+	if c.Doubt != "" {
+		p.problem("column %s: %s", c.Name, c.Doubt)
+	}
+	if len(c.Strays) == 0 {
+		return
+	}
+	first, more := c.Strays[0], ""
+	if len(c.Strays) > 1 {
+		more = fmt.Sprintf(" (%s in all)", data.Count(len(c.Strays), "such cell"))
+	}
+	p.problem("%s, column %s: %s is not a finite number%s; correct it, or use --na, --discrete or --ignore",
+		p.Table.Place(first.Row), c.Name, data.Quote(first.Text), more)
+}
+
+// readInterventions reads each row's perturbed column, by name or 1-based number.
+func (p *Prepared) readInterventions(context.Context) error {
+	if p.options.Interventions == "" {
+		return nil
+	}
+	source, err := p.column(p.options.Interventions)
+	if err != nil {
+		return err
+	}
+	p.intervened = make([]int32, p.rows)
+	known := map[string]int{}
+	for row := range p.intervened {
+		cell := source.Cell(row)
+		at, seen := known[cell]
+		if !seen {
+			if at, err = p.findTarget(cell, source); err != nil {
+				p.problem("%s, column %s: %v", p.Table.Place(row), source.Name, err)
+			}
+			known[cell] = at
+		}
+		p.intervened[row] = int32(at)
+	}
+	return nil
+}
+
+func (p *Prepared) findTarget(cell string, source *Column) (int, error) {
+	at, err := data.Find(p.names, cell, "column")
+	if number, notNumber := strconv.Atoi(cell); err != nil && notNumber == nil {
+		if at, err = number-1, nil; number < 0 || number > len(p.names) {
+			err = fmt.Errorf("there is no column number %d", number)
+		}
+	}
+	switch {
+	case err != nil && slices.Contains([]string{"", "none", "-", "control", "obs", "observational"}, strings.ToLower(cell)):
+		return -1, nil
+	case err != nil:
+		return -1, fmt.Errorf("%w (0, none or an empty cell means no intervention)", err)
+	case at >= 0 && p.Columns[at] == source:
+		return -1, fmt.Errorf("%s names this column itself; numbers count all the file's columns from 1", data.Quote(cell))
+	}
+	return at, nil
+}

@@ -1,0 +1,171 @@
+package stats
+
+import (
+	"slices"
+	"sync"
+)
+
+// Data is the read-only table that learners see: variables sorted by name,
+// each either discrete or continuous.
+type Data struct {
+	Rows   int
+	Levels []int       // 0 for a continuous variable
+	Codes  [][]uint8   // nil for a continuous variable
+	Values [][]float64 // nil for a discrete variable
+
+	Pairwise   bool    // Values may hold NaN for a missing cell
+	Intervened []int32 // by row, the variable that was set by force, or −1; nil if none ever was
+
+	arrange  sync.Once
+	discrete *Discrete
+}
+
+// Kind says which sorts of variable a table has.
+type Kind string
+
+// The kinds of table.
+const (
+	AllDiscrete   Kind = "discrete"
+	AllContinuous Kind = "continuous"
+	Mixed         Kind = "mixed"
+)
+
+// Kind reports which sorts of variable the table has.
+func (d *Data) Kind() Kind {
+	switch {
+	case !slices.Contains(d.Levels, 0):
+		return AllDiscrete
+	case slices.Max(d.Levels) == 0:
+		return AllContinuous
+	}
+	return Mixed
+}
+
+// Targets marks the variables that some row intervenes on.
+func (d *Data) Targets() []bool {
+	targets := make([]bool, len(d.Levels))
+	for _, v := range d.Intervened {
+		if v >= 0 {
+			targets[v] = true
+		}
+	}
+	return targets
+}
+
+// Split parts variables into the discrete and the continuous ones.
+func (d *Data) Split(variables []int) (discrete, continuous []int) {
+	for _, v := range variables {
+		if d.Levels[v] > 0 {
+			discrete = append(discrete, v)
+		} else {
+			continuous = append(continuous, v)
+		}
+	}
+	return discrete, continuous
+}
+
+// Sample is a weighting of a table's rows. Goroutines may share it.
+type Sample struct {
+	*Data
+	Weights []int32 // nil for all 1
+
+	Selected func() Rows
+	Moments  func() *Moments
+}
+
+// Weigh returns the sample with the given whole weights, or with all 1 for nil.
+func (d *Data) Weigh(weights []int32) *Sample {
+	s := &Sample{Data: d, Weights: weights}
+	s.Selected = sync.OnceValue(func() Rows { return SelectRows(weights, d.Rows) })
+	s.Moments = sync.OnceValue(func() *Moments {
+		if d.Pairwise {
+			return CorrelatePairwise(d.Values, s.Selected())
+		}
+		return Correlate(d.Values, s.Selected())
+	})
+	return s
+}
+
+// NewCounter returns a counter of the sample's discrete variables.
+func (s *Sample) NewCounter() *Counter {
+	s.arrange.Do(func() { s.discrete = NewDiscrete(s.Codes, s.Levels, s.Rows) })
+	counter := new(Counter)
+	counter.Reset(s.discrete, s.Weights)
+	return counter
+}
+
+// Observing leaves out the rows that intervene on v.
+func (s *Sample) Observing(v int) *Sample {
+	weights := make([]int32, s.Rows)
+	rows := s.Selected()
+	for i, row := range rows.Index {
+		if int(s.Intervened[row]) != v {
+			weights[row] = int32(rows.Weight[i])
+		}
+	}
+	return s.Weigh(weights)
+}
+
+// Constants lists the variables that take one value in the sample.
+func (s *Sample) Constants() (constant []int) {
+	first := 0
+	if s.Weights != nil {
+		first = slices.IndexFunc(s.Weights, func(weight int32) bool { return weight > 0 })
+	}
+	for v, codes := range s.Codes {
+		varies := codes == nil && !s.Moments().Constant(v)
+		for row := first; !varies && row < len(codes); row++ {
+			varies = codes[row] != codes[first] && (s.Weights == nil || s.Weights[row] > 0)
+		}
+		if !varies {
+			constant = append(constant, v)
+		}
+	}
+	return constant
+}
+
+// Stratify parts the rows of each stratum by a discrete variable, leaving out empty parts.
+func (d *Data) Stratify(strata []Rows, by ...int) []Rows {
+	for _, v := range by {
+		var finer []Rows
+		codes, next := d.Codes[v], make([]int, d.Levels[v])
+		for _, rows := range strata {
+			clear(next)
+			for _, row := range rows.Index {
+				next[codes[row]]++
+			}
+			sorted, start := Rows{make([]int32, len(rows.Index)), make([]float64, len(rows.Index))}, 0
+			for level, size := range next {
+				if size > 0 {
+					finer = append(finer, Rows{sorted.Index[start : start+size], sorted.Weight[start : start+size]})
+				}
+				next[level], start = start, start+size
+			}
+			for i, row := range rows.Index {
+				at := &next[codes[row]]
+				sorted.Index[*at], sorted.Weight[*at] = row, rows.Weight[i]
+				*at++
+			}
+		}
+		strata = finer
+	}
+	return strata
+}
+
+// Columns gathers continuous variables.
+func (d *Data) Columns(variables ...int) [][]float64 {
+	columns := make([][]float64, len(variables))
+	for i, v := range variables {
+		columns[i] = d.Values[v]
+	}
+	return columns
+}
+
+// Sequence lists from, from+1, …, to−1.
+func Sequence(from, to int) []int {
+	numbers := make([]int, to-from)
+	for i := range numbers {
+		numbers[i] = from + i
+	}
+	return numbers
+}

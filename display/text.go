@@ -1,0 +1,120 @@
+// Package display puts results into words, tables and bars, for the command line and the workbench alike.
+package display
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
+)
+
+// Clean makes a user's text safe for a terminal: control characters, and those
+// that reorder text, become the replacement character.
+func Clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t' || r == '\n' || r == '\r':
+			return ' '
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// CleanLines is Clean that keeps line ends.
+func CleanLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Clean(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Clip shortens text to a width in cells.
+func Clip(text string, width int) string { return ansi.Truncate(text, max(width, 0), "…") }
+
+// Fit clips or pads text to a width in cells.
+func Fit(text string, width int) string {
+	used := ansi.StringWidth(text)
+	if used > width {
+		text = Clip(text, width)
+		used = ansi.StringWidth(text)
+	}
+	return text + strings.Repeat(" ", max(width-used, 0))
+}
+
+// Table aligns rows of cells, which it cleans, in columns.
+func Table(rows [][]string) []string {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], ansi.StringWidth(Clean(cell)))
+		}
+	}
+	lines := make([]string, len(rows))
+	for at, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			line.WriteString(Fit(Clean(cell), widths[i]+2))
+		}
+		lines[at] = strings.TrimRight(line.String(), " ")
+	}
+	return lines
+}
+
+// Bar draws a share of a width, to an eighth of a cell.
+func Bar(share float64, width int) string {
+	eighths := int(math.Round(min(max(share, 0), 1) * float64(8*width)))
+	return Fit(strings.Repeat("█", eighths/8)+[]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8], width)
+}
+
+// Sparkline draws counts as one cell each.
+func Sparkline(counts []int) string {
+	most := 1
+	for _, count := range counts {
+		most = max(most, count)
+	}
+	line := make([]rune, len(counts))
+	for i, count := range counts {
+		line[i] = []rune(" ▁▂▃▄▅▆▇")[(7*count+most-1)/most]
+	}
+	return string(line)
+}
+
+// Whole writes a count with thousands marked.
+func Whole(n int) string { return humanize.Comma(int64(n)) }
+
+// Duration writes a time to about two digits.
+func Duration(d time.Duration) string {
+	switch {
+	case d < time.Second:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	case d < 100*time.Second:
+		return fmt.Sprintf("%.0f s", d.Seconds())
+	case d < 100*time.Minute:
+		return fmt.Sprintf("%.0f min", d.Minutes())
+	}
+	return fmt.Sprintf("%.1f h", d.Hours())
+}
+
+// Progress draws a run's progress, with the time left at the pace since it began with some steps done.
+func Progress(done, total, atStart int, elapsed time.Duration) string {
+	if total == 0 {
+		return "learning · " + Duration(elapsed.Truncate(time.Second))
+	}
+	const width = 10
+	filled := width * done / total
+	text := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", width-filled), done, total)
+	if done > atStart && done < total {
+		text += " · " + Duration(max(time.Second, elapsed/time.Duration(done-atStart)*time.Duration(total-done))) + " left"
+	}
+	return text
+}

@@ -1,0 +1,161 @@
+package formats
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"edgewise/core/boot"
+	"edgewise/core/data"
+	"edgewise/core/engine"
+)
+
+// maxTextBytes bounds the files that are parsed whole.
+const maxTextBytes = 256 << 20
+
+// readText parses a whole text file. Errors name it.
+func readText(ctx context.Context, path string, parse func([]byte) error) error {
+	source, err := data.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	decoded, _ := data.Decode(source, "") // only a label can be wrong
+	text, err := io.ReadAll(io.LimitReader(decoded, maxTextBytes+1))
+	if len(text) > maxTextBytes {
+		err = fmt.Errorf("it is over %d MB, the most that can be read", maxTextBytes>>20)
+	}
+	if err == nil {
+		err = parse(text)
+	}
+	if err != nil {
+		return source.Blame(err)
+	}
+	return nil
+}
+
+// Endings lists what a result can be written as.
+var Endings = []string{".csv", ".tsv", ".json", ".dot", ".gv"}
+
+// CheckTarget refuses a path that is one of the inputs, has none of the endings, or lies in no folder.
+func CheckTarget(path string, endings []string, inputs ...string) error {
+	if !slices.Contains(endings, data.Ending(path)) {
+		return engine.Usagef("%s: the ending picks the format; choose from %s", path, strings.Join(endings, ", "))
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("%s: there is no folder %s", path, filepath.Dir(path))
+	}
+	target, err := os.Stat(path)
+	for _, input := range inputs {
+		if source, other := os.Stat(input); err == nil && other == nil && os.SameFile(target, source) {
+			return fmt.Errorf("%s is an input, and will not be overwritten", path)
+		}
+	}
+	return nil
+}
+
+// WriteFile replaces a file in one step, so that a crash or a full disk leaves the old one whole. It zips for a ".gz".
+func WriteFile(path string, write func(io.Writer) error) error {
+	var buffer bytes.Buffer
+	if !strings.EqualFold(filepath.Ext(path), ".gz") {
+		if err := write(&buffer); err != nil {
+			return err
+		}
+	} else if zipped := gzip.NewWriter(&buffer); write(zipped) != nil || zipped.Close() != nil {
+		return fmt.Errorf("cannot compress %s", path)
+	}
+	target := path
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		target = linked
+	}
+	err := maybe.WriteFile(target, buffer.Bytes(), 0o666)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err // and not the temporary file's name
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+// WriteResult writes a result in the format that the path's ending names.
+func WriteResult(path string, r *engine.Result) error {
+	switch data.Ending(path) {
+	case ".json":
+		return WriteFile(path, func(w io.Writer) error { return WriteJSON(w, ResultObject(r)) })
+	case ".dot", ".gv":
+		return WriteFile(path, func(w io.Writer) error { return writeDOT(w, r) })
+	}
+	return WriteTable(path, EdgeTable(r.Nodes, resultEdges(r)))
+}
+
+// EdgeTable lays out edges, after a row for each node that has none.
+func EdgeTable(nodes []string, edges []Edge) [][]string {
+	header, joined := []string{"from", "to", "directed"}, map[string]bool{}
+	var rows [][]string
+	for _, e := range edges {
+		joined[e.From], joined[e.To] = true, true
+		row := []string{e.From, e.To, strconv.FormatBool(e.Directed)}
+		if e.Strength != nil {
+			row = append(row, data.FormatNumber(*e.Strength), data.FormatNumber(*e.Direction), strconv.FormatBool(*e.Significant))
+			header = append(header[:3], "strength", "direction", "significant")
+		}
+		if e.Error != nil {
+			row, header = append(row, strconv.FormatFloat(*e.Error, 'f', 4, 64)), append(header, "strength_se")
+		}
+		rows = append(rows, row)
+	}
+	table := [][]string{header}
+	for _, name := range nodes {
+		if !joined[name] {
+			table = append(table, append([]string{name}, make([]string, len(header)-1)...))
+		}
+	}
+	return append(table, rows...)
+}
+
+// WriteTable writes rows as CSV, or as TSV for that ending. Text that a spreadsheet would run stays text.
+func WriteTable(path string, rows [][]string) error {
+	return WriteFile(path, func(w io.Writer) error {
+		writer := csv.NewWriter(w)
+		if data.Ending(path) == ".tsv" {
+			writer.Comma = '\t'
+		}
+		safe := make([][]string, len(rows))
+		for at, row := range rows {
+			safe[at] = slices.Clone(row)
+			for i, cell := range row {
+				if _, notNumber := strconv.ParseFloat(cell, 64); notNumber != nil && formula.MatchString(cell) {
+					safe[at][i] = "'" + cell
+				}
+			}
+		}
+		return writer.WriteAll(safe)
+	})
+}
+
+// WriteEnsemble writes replicates as ReadEnsemble reads them, without those that failed.
+func WriteEnsemble(path string, nodes []string, replicates []boot.Replicate) error {
+	rows := [][]string{{"replicate", "from", "to", "directed"}}
+	for _, r := range replicates {
+		if r.Failure != "" {
+			continue
+		}
+		for _, row := range EdgeTable(nodes, Edges(nodes, r.Edges))[1:] {
+			rows = append(rows, append([]string{strconv.Itoa(r.Index + 1)}, row...))
+		}
+	}
+	return WriteTable(path, rows)
+}

@@ -1,0 +1,142 @@
+package formats
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"edgewise/core/data"
+	"edgewise/core/graph"
+)
+
+// builder gathers graphs over named nodes.
+type builder struct {
+	ids    map[string]int
+	graphs []map[[2]int]graph.Edge
+}
+
+func newBuilder() *builder { return &builder{ids: map[string]int{}} }
+
+func (b *builder) node(name string) int {
+	id, seen := b.ids[name]
+	if !seen {
+		id = len(b.ids)
+		b.ids[strings.Clone(name)] = id
+	}
+	return id
+}
+
+// add puts an edge, or with an empty end only a node, in one of the graphs. Arcs both ways make an undirected edge, as bnlearn writes one.
+func (b *builder) add(index int, from, to string, directed bool) error {
+	for len(b.graphs) <= index {
+		b.graphs = append(b.graphs, map[[2]int]graph.Edge{})
+	}
+	switch {
+	case from == "" && to == "":
+	case from == "":
+		return fmt.Errorf("the edge to %s has no from", data.Quote(to))
+	case to == "":
+		b.node(from)
+	case from == to:
+		return fmt.Errorf("the edge from %s to itself is a cycle", data.Quote(from))
+	default:
+		e := graph.Edge{From: b.node(from), To: b.node(to), Directed: directed}
+		if old, seen := b.graphs[index][e.Pair()]; seen && old != e {
+			e.Directed = false
+		}
+		b.graphs[index][e.Pair()] = e
+	}
+	if len(b.ids) > data.MaxColumns {
+		return fmt.Errorf("there are more than %d nodes, the most that can be read", data.MaxColumns)
+	}
+	return nil
+}
+
+func (b *builder) addRecord(index int, from, to, directed string) error {
+	if missing := func(cell string) bool { return cell == "NA" }; missing(to) && (missing(directed) || missing(from)) { // as R writes empty cells
+		to, directed = "", ""
+		if missing(from) {
+			from = ""
+		}
+	}
+	isDirected, err := truth(directed, "directed")
+	return cmp.Or(err, b.add(index, from, to, isDirected))
+}
+
+// finish numbers the nodes by name.
+func (b *builder) finish() (nodes []string, graphs [][]graph.Edge) {
+	nodes = slices.Sorted(maps.Keys(b.ids))
+	renumbered := make([]int, len(nodes))
+	for v, name := range nodes {
+		renumbered[b.ids[name]] = v
+	}
+	for _, g := range b.graphs {
+		edges := make([]graph.Edge, 0, len(g))
+		for _, e := range g {
+			edges = append(edges, graph.Edge{From: renumbered[e.From], To: renumbered[e.To], Directed: e.Directed})
+		}
+		graph.SortEdges(edges)
+		graphs = append(graphs, edges)
+	}
+	return nodes, graphs
+}
+
+// ReadGraph reads a DOT file, a result in JSON, or a table with the columns
+// from, to and perhaps directed and significant. Its arcs must be acyclic.
+func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []string, err error) {
+	b := newBuilder()
+	if notices, err = readEdges(ctx, path, func(from, to string, directed bool) error { return b.add(0, from, to, directed) }); err != nil {
+		return g, nil, err
+	}
+	nodes, graphs := b.finish()
+	g = graph.Named{Nodes: nodes, Edges: slices.Concat(graphs...)}
+	if err := g.CheckAcyclic(); err != nil {
+		return g, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return g, notices, nil
+}
+
+// edgeVisitor takes an edge, or a lone node with an empty to.
+type edgeVisitor func(from, to string, directed bool) error
+
+func readEdges(ctx context.Context, path string, visit edgeVisitor) (notices []string, err error) {
+	switch data.Ending(path) {
+	case ".dot", ".gv":
+		return nil, readText(ctx, path, func(text []byte) error { return parseDOT(text, visit) })
+	case ".json":
+		return nil, readText(ctx, path, func(text []byte) error { return parseJSON(text, visit) })
+	}
+	return readRecords(ctx, path, []string{"from", "to", "directed", "significant"}, 2, func(cells []string) error {
+		directed, directedErr := truth(cells[2], "directed")
+		significant, err := truth(cells[3], "significant")
+		if err = cmp.Or(directedErr, err); err != nil {
+			return err
+		}
+		if !significant {
+			return errors.Join(visit(cells[0], "", false), visit(cells[1], "", false))
+		}
+		return visit(cells[0], cells[1], directed)
+	})
+}
+
+// ReadEnsemble reads graphs from the columns replicate, from, to and perhaps directed.
+func ReadEnsemble(ctx context.Context, path string) (nodes []string, graphs [][]graph.Edge, notices []string, err error) {
+	b, indexes := newBuilder(), map[string]int{}
+	notices, err = readRecords(ctx, path, []string{"replicate", "from", "to", "directed"}, 3, func(cells []string) error {
+		if cells[0] == "" {
+			return errors.New("the replicate is not named")
+		}
+		if _, seen := indexes[cells[0]]; !seen {
+			indexes[strings.Clone(cells[0])] = len(indexes)
+		}
+		return b.addRecord(indexes[cells[0]], cells[1], cells[2], cells[3])
+	})
+	if nodes, graphs = b.finish(); err == nil && (len(graphs) < 2 || len(nodes) < 2) {
+		err = fmt.Errorf("%s: variability needs two graphs and two nodes, and there are %d and %d", path, len(graphs), len(nodes))
+	}
+	return nodes, graphs, notices, err
+}

@@ -1,0 +1,63 @@
+package sessions
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"edgewise/core/engine"
+	"edgewise/core/graph"
+	"edgewise/formats"
+)
+
+func latestOf(path string) (*engine.Result, error) {
+	s, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if s.Latest() == nil {
+		return nil, fmt.Errorf("%s has no result yet; `edgewise run` computes it", path)
+	}
+	return s.Latest(), nil
+}
+
+// ReadGraph reads a graph file, or the network of a session's latest result.
+func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []string, err error) {
+	if !Is(path) {
+		return formats.ReadGraph(ctx, path)
+	}
+	result, err := latestOf(path)
+	if err != nil {
+		return g, nil, err
+	}
+	return result.Network(), nil, nil
+}
+
+// ReadEntries replaces the entries of a list setting that name files by what
+// those hold: knowledge, or the cut points of a session's latest result.
+func ReadEntries(ctx context.Context, param *engine.Param, entries []string) (all []string, err error) {
+	for _, entry := range entries {
+		read := []string{entry}
+		if param.Group == engine.Knowing {
+			read, err = formats.ReadKnowledge(ctx, param.Name, entry)
+		} else if param.Name == "cuts" && Is(entry) && !strings.Contains(entry, "=") {
+			read, err = readCuts(entry)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--%s: %w", param.Name, err)
+		}
+		all = append(all, read...)
+	}
+	return all, nil
+}
+
+func readCuts(path string) ([]string, error) {
+	result, err := latestOf(path)
+	if err != nil {
+		return nil, err
+	}
+	if result.Cuts == nil {
+		return nil, fmt.Errorf("the latest result of %s has no binned column", path)
+	}
+	return result.Cuts, nil
+}
