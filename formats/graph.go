@@ -85,19 +85,20 @@ func (b *builder) finish() (nodes []string, graphs [][]graph.Edge) {
 	return nodes, graphs
 }
 
-// ReadGraph reads a DOT file, a result in JSON, or a table with the columns
-// from, to and perhaps directed and significant. Its arcs must be acyclic.
+// ReadGraph reads a graph whose arcs must be acyclic.
 func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []string, err error) {
+	if g, notices, err = ReadAnyGraph(ctx, path); err == nil && g.CheckAcyclic() != nil {
+		err = fmt.Errorf("%s: %w", path, g.CheckAcyclic())
+	}
+	return g, notices, err
+}
+
+// ReadAnyGraph reads a DOT file, a result in JSON, or a table with the columns from, to and perhaps directed and significant.
+func ReadAnyGraph(ctx context.Context, path string) (g graph.Named, notices []string, err error) {
 	b := newBuilder()
-	if notices, err = readEdges(ctx, path, func(from, to string, directed bool) error { return b.add(0, from, to, directed) }); err != nil {
-		return g, nil, err
-	}
+	notices, err = readEdges(ctx, path, func(from, to string, directed bool) error { return b.add(0, from, to, directed) })
 	nodes, graphs := b.finish()
-	g = graph.Named{Nodes: nodes, Edges: slices.Concat(graphs...)}
-	if err := g.CheckAcyclic(); err != nil {
-		return g, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return g, notices, nil
+	return graph.Named{Nodes: nodes, Edges: slices.Concat(graphs...)}, notices, err
 }
 
 // edgeVisitor takes an edge, or a lone node with an empty to.

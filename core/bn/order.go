@@ -1,22 +1,18 @@
 package bn
 
 import (
+	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 
 	"edgewise/core/graph"
 )
 
-func knob(name string, d float64) float64 {
-	if x, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
-		return x
-	}
-	return d
-}
-
-var kSize, kMode, kRefit, kCut = knob("KSIZE", 6), knob("KMODE", 0), knob("KREFIT", 1), knob("KCUT", 0)
+const (
+	// A node slides no further once it needs this many more parents: no gain was seen beyond.
+	spareParents = 3
+	mostShuffled = 7
+)
 
 // ordering is a node order, in which each node has a family among its predecessors.
 type ordering struct {
@@ -39,7 +35,7 @@ func (p *Problem) Order(tries int) Result {
 	o.descend()
 	o = improve(p, o, tries, func(worker, index int, from *ordering) *ordering {
 		next := from.clone()
-		next.settle(worker, next.shuffle(worker, p.random(1+index)), from)
+		next.settle(worker, next.shuffle(worker, p.random(1+index)), from.total())
 		return next
 	})
 	o.descend()
@@ -137,7 +133,7 @@ func (o *ordering) bestPlace(worker, v int) relocation {
 			if gain > best.gain+o.tolerance {
 				best = relocation{at, gain, changes}
 			}
-			if kCut > 0 && gain < -kCut*o.tolerance*1e9 || kCut < 0 && len(own.parents) > len(o.family[v].parents)+int(-kCut) {
+			if len(own.parents) > len(o.family[v].parents)+spareParents {
 				break
 			}
 		}
@@ -184,25 +180,18 @@ func (o *ordering) descend() {
 // shuffle permutes the places of a few connected nodes, and returns the nodes whose families changed.
 func (o *ordering) shuffle(worker int, random *rand.Rand) (changed []int) {
 	chosen := []int{random.IntN(o.n)}
-	size := 2 + random.IntN(int(kSize))
+	size := 2 + random.IntN(mostShuffled-1)
 	for attempts := 0; len(chosen) < size && attempts < 4*size; attempts++ {
 		next := random.IntN(o.n)
-		if nodes := o.adjacent(chosen[random.IntN(len(chosen))]); len(nodes) > 0 && kMode != 1 {
+		if nodes := o.adjacent(chosen[random.IntN(len(chosen))]); len(nodes) > 0 {
 			next = nodes[random.IntN(len(nodes))]
 		}
 		if !slices.Contains(chosen, next) {
 			chosen = append(chosen, next)
 		}
 	}
-	if kMode == 2 || kMode == 3 && random.IntN(2) == 0 {
-		slices.SortFunc(chosen, func(a, b int) int { return o.place[a] - o.place[b] })
-		for i, v := range chosen {
-			o.order[o.place[v]] = chosen[len(chosen)-1-i]
-		}
-	} else {
-		for i, j := range random.Perm(len(chosen)) {
-			o.order[o.place[chosen[i]]] = chosen[j]
-		}
+	for i, j := range random.Perm(len(chosen)) {
+		o.order[o.place[chosen[i]]] = chosen[j]
 	}
 	o.order = o.Knowledge.respect(o.order)
 	o.index(0, o.n)
@@ -217,7 +206,7 @@ func (o *ordering) shuffle(worker int, random *rand.Rand) (changed []int) {
 
 // settle relocates the nodes around changed families until none gains, or until
 // it is back at the score that it started from.
-func (o *ordering) settle(worker int, changed []int, origin *ordering) {
+func (o *ordering) settle(worker int, changed []int, start float64) {
 	var queue []int
 	queued := graph.NewBits(o.n)
 	visit := func(v int) {
@@ -231,24 +220,14 @@ func (o *ordering) settle(worker int, changed []int, origin *ordering) {
 	for _, v := range changed {
 		visit(v)
 	}
-	start := origin.total()
-	for len(queue) > 0 && !o.stopped() {
-		for ; len(queue) > 0 && !o.stopped(); queue = queue[1:] {
-			queued.Remove(queue[0])
-			changes := o.relocate(worker, queue[0])
-			for _, c := range changes {
-				visit(c.node)
-			}
-			if gap := o.total() - start; changes != nil && max(gap, -gap) < o.tolerance {
-				return
-			}
+	for ; len(queue) > 0 && !o.stopped(); queue = queue[1:] {
+		queued.Remove(queue[0])
+		changes := o.relocate(worker, queue[0])
+		for _, c := range changes {
+			visit(c.node)
 		}
-		for v, f := range o.family {
-			if kRefit > 0 && f.key != origin.family[v].key {
-				if o.family[v] = o.refit(worker, v, f, o.before(v)); o.family[v].key != f.key {
-					visit(v)
-				}
-			}
+		if changes != nil && math.Abs(o.total()-start) < o.tolerance {
+			return
 		}
 	}
 }

@@ -103,7 +103,7 @@ func (j *Job) ReplicateKey() string {
 
 func (j *Job) scorers(sample *stats.Sample) func() score.Scorer {
 	s := j.Spec.Settings
-	return score.Factory(sample, score.Options{Name: s.Text("score"), Penalty: s.Number("penalty"), Gamma: s.Number("gamma"), ISS: s.Number("iss")})
+	return score.Factory(sample, score.Options{Name: s.Text("score"), Penalty: s.Number("penalty"), Gamma: s.Number("gamma"), ISS: s.Number("iss"), Sparsity: s.Number("sparsity")})
 }
 
 func (j *Job) testers(ctx context.Context, sample *stats.Sample, seed uint64) func() citest.Tester {

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -29,7 +30,7 @@ const (
 )
 
 var (
-	searching = []string{"score", "max-parents"}
+	searching = []string{"score", "sparsity", "max-parents"}
 	testing   = []string{"test", "alpha", "permutations", "max-given"}
 )
 
@@ -144,15 +145,20 @@ func (m *Method) Refuses(data *stats.Data, s Settings) error {
 	return nil
 }
 
-var orderUsual = map[string]string{"restarts": "10 a variable, to 1000"}
+var orderUsual = map[string]string{
+	"penalty": "3 / ln(rows), from 0.4 to 1; 1 if a score is named", "sparsity": "1.5; 0 if a score is named", "restarts": "10 a variable, to 1000, or 5000 for continuous data",
+}
 
-// orderDefaults were chosen with the accuracy benchmark (docs/accuracy.md).
+// orderDefaults charge less than BIC for a parameter and more for an arc, which
+// the accuracy benchmark favours. A parameter still costs 1.5, or a resample's
+// repeated rows would join variables of many levels.
 func orderDefaults(data *stats.Data) Settings {
-	defaults := Settings{"restarts": min(10*len(data.Levels), 1000)}
+	penalty := math.Round(300/math.Log(float64(data.Rows))) / 100
+	most := 1000
 	if data.Kind() == stats.AllContinuous {
-		defaults["penalty"] = 2.0
+		most = 5000
 	}
-	return defaults
+	return Settings{"penalty": min(max(penalty, 0.4), 1), "sparsity": 1.5, "restarts": min(10*len(data.Levels), most)}
 }
 
 // familyBudget is about how many families can be scored in ten seconds.

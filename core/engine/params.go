@@ -36,6 +36,7 @@ var Params = []*Param{
 	{Name: "penalty", Group: Learning, Type: Number, Max: 1e6, Default: 1.0, Steps: []float64{0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 16}, Help: "multiplies BIC's penalty; more gives fewer edges"},
 	{Name: "gamma", Group: Learning, Type: Number, Max: 10, Default: 0.5, Steps: []float64{0, 0.1, 0.25, 0.5, 0.75, 1}, Help: "EBIC's extra penalty for having many variables"},
 	{Name: "iss", Group: Learning, Type: Number, Min: 1e-4, Max: 1e6, Default: 1.0, Steps: []float64{0.1, 0.5, 1, 2, 5, 10, 20, 50}, Help: "the prior's imaginary sample size; more gives more edges"},
+	{Name: "sparsity", Group: Learning, Type: Number, Max: 1e3, Default: 0.0, Steps: []float64{0, 0.5, 1, 1.5, 2, 3, 4}, Help: "a prior against arcs: each costs so many times ln(variables)"},
 	{Name: "test", Group: Learning, Type: Choice, Choices: namesOf(citest.All, func(i citest.Info) string { return i.Name }),
 		Unset: "x2-adf for discrete data, t for continuous, lr for mixed", Help: "the test of conditional independence"},
 	{Name: "alpha", Group: Learning, Type: Number, Min: 1e-300, Max: 0.999, Default: 0.01, Steps: []float64{1e-5, 1e-4, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2}, Help: "the level of each test; less gives fewer edges"},

@@ -19,7 +19,7 @@ func (t Task) Offers(p *Param) bool {
 	case p.Group == Reading || p.Group == Preparing || p.Group == Running:
 		return t != Test || p.Name != "interventions"
 	case t == Score:
-		return p.Name == "score" || scoreReading(p.Name) != ""
+		return p.Name == "score" || p.Name == "sparsity" || scoreReading(p.Name) != ""
 	case t == Test:
 		return p.Name == "test" || p.Name == "permutations" || p.Name == "alpha"
 	case t == Learn:
@@ -72,7 +72,7 @@ func (s Spec) Resolve(data *stats.Data) Spec {
 		maps.Copy(defaults, method.defaults(data))
 	}
 	if s.Settings.Has("score") {
-		delete(defaults, "penalty") // whoever asks for BIC gets the textbook one
+		defaults["penalty"], defaults["sparsity"] = nil, nil // whoever names a score gets the textbook one
 	}
 	resolved := Spec{s.Task, Settings{}}
 	for _, p := range Params {

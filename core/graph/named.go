@@ -56,7 +56,7 @@ func (g Named) DAG() (dag *Graph, consistent bool) {
 
 // AsClass returns the graph's equivalence class, or the graph itself if no DAG fits it.
 func (g Named) AsClass() Named {
-	if dag, consistent := g.DAG(); consistent {
+	if dag, consistent := g.DAG(); consistent && g.CheckAcyclic() == nil {
 		return Named{g.Nodes, Class(dag, nil)}
 	}
 	return g

@@ -15,15 +15,12 @@ type discrete struct {
 	counter *stats.Counter
 	cost    cost
 	xLogX   stats.XLogX
-	rising  map[float64]*risingLog // nil for a penalised likelihood
+	rising  map[float64]*risingLog
 }
 
 func newDiscrete(sample *stats.Sample, options Options) *discrete {
-	d := &discrete{options: options, counter: sample.NewCounter(), xLogX: stats.NewXLogX()}
+	d := &discrete{options: options, counter: sample.NewCounter(), xLogX: stats.NewXLogX(), rising: map[float64]*risingLog{}}
 	d.cost = newCost(options, float64(d.counter.Total), len(sample.Levels))
-	if Find(options.Name).Only == stats.AllDiscrete {
-		d.rising = map[float64]*risingLog{}
-	}
 	return d
 }
 
@@ -52,17 +49,19 @@ func (d *discrete) Family(node int, parents, candidates []int, add, drop []float
 // local scores a table whose parents have the given number of configurations.
 func (d *discrete) local(t stats.Table, strata float64, parents int) float64 {
 	width := float64(t.Width)
-	switch {
-	case t.Width == 0:
+	if t.Width == 0 {
 		return impossible
-	case d.rising == nil:
-		return d.xLogX.LogLikelihood(t) - d.cost.of(strata*(width-1), parents)
-	case d.options.Name == "k2":
-		return d.dirichlet(t, 1)
-	case d.options.Name == "bds":
-		strata = float64(max(1, t.Occupied()))
 	}
-	return d.dirichlet(t, d.options.ISS/(strata*width))
+	cost := d.cost.of(strata*(width-1), parents)
+	switch d.options.Name {
+	case "k2":
+		return d.dirichlet(t, 1) - cost
+	case "bde":
+		return d.dirichlet(t, d.options.ISS/(strata*width)) - cost
+	case "bds":
+		return d.dirichlet(t, d.options.ISS/(float64(max(1, t.Occupied()))*width)) - cost
+	}
+	return d.xLogX.LogLikelihood(t) - cost
 }
 
 // dirichlet is the log marginal likelihood with the given prior count in each cell.

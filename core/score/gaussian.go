@@ -16,10 +16,11 @@ type gaussian struct {
 
 func newGaussian(sample *stats.Sample, options Options) Scorer {
 	moments := sample.Moments()
+	cost := newCost(options, moments.N, len(sample.Levels))
 	if options.Name == "bge" {
-		return newBGe(moments)
+		return newBGe(moments, cost)
 	}
-	return &gaussian{moments: moments, cost: newCost(options, moments.N, len(sample.Levels))}
+	return &gaussian{moments: moments, cost: cost}
 }
 
 // logLikelihood is that of n rows whose residuals have the given log variance.
@@ -73,12 +74,13 @@ func negativeLog1m(x float64) float64 {
 // which make the prior scale matrix I/2.
 type bge struct {
 	n          float64
+	cost       cost
 	posterior  stats.Matrix // I/2 + the sums of squares and products
 	regression stats.Regression
 }
 
-func newBGe(m *stats.Moments) *bge {
-	b := &bge{n: m.N, posterior: stats.NewMatrix(m.Correlation.Size)}
+func newBGe(m *stats.Moments, cost cost) *bge {
+	b := &bge{n: m.N, cost: cost, posterior: stats.NewMatrix(m.Correlation.Size)}
 	for i := range m.Correlation.Size {
 		row := b.posterior.Row(i)
 		for j, r := range m.Correlation.Row(i) {
@@ -93,7 +95,7 @@ func newBGe(m *stats.Moments) *bge {
 // variance and the log determinant of its parents' block.
 func (b *bge) local(parents int) func(variance, logDet float64) float64 {
 	k := float64(parents)
-	constant := -b.n/2*math.Log(math.Pi) - math.Log(1+b.n)/2 + logGamma((b.n+k+3)/2) - logGamma((k+3)/2) - (2*k+3)/2*math.Ln2
+	constant := -b.n/2*math.Log(math.Pi) - math.Log(1+b.n)/2 + logGamma((b.n+k+3)/2) - logGamma((k+3)/2) - (2*k+3)/2*math.Ln2 - b.cost.of(0, parents)
 	return func(variance, logDet float64) float64 { return constant - logDet/2 - (b.n+k+3)/2*math.Log(variance) }
 }
 

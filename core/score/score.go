@@ -24,6 +24,9 @@ type Options struct {
 	Penalty float64 // multiplies the penalty of bic
 	Gamma   float64 // of ebic
 	ISS     float64 // the imaginary sample size of bde and bds
+
+	// Sparsity is a prior on graphs, for any score: each arc costs Sparsity × ln(variables).
+	Sparsity float64
 }
 
 // Info describes a score.
@@ -109,22 +112,23 @@ func (s byNode) Family(node int, parents, candidates []int, add, drop []float64)
 	return s[node].Family(node, parents, candidates, add, drop)
 }
 
-// cost is what a penalised likelihood charges.
+// cost is what a score charges, besides what a marginal likelihood implies.
 type cost struct{ parameter, parent float64 }
 
 func newCost(options Options, rows float64, variables int) cost {
 	bic, naming := math.Log(max(rows, 1))/2, math.Log(float64(variables))
+	c := cost{parent: options.Sparsity * naming}
 	switch options.Name {
 	case "aic":
-		return cost{1, 0}
+		c.parameter = 1
 	case "bic":
-		return cost{options.Penalty * bic, 0}
+		c.parameter = options.Penalty * bic
 	case "ebic":
-		return cost{bic + 2*options.Gamma*naming, 0}
+		c.parameter = bic + 2*options.Gamma*naming
 	case "mdl":
-		return cost{bic, naming}
+		c = cost{bic, c.parent + naming}
 	}
-	return cost{}
+	return c
 }
 
 func (c cost) of(parameters float64, parents int) float64 {

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// median runs edgewise three times.
+func median(prefix []string, arguments ...string) usage {
+	runs := make([]usage, 3)
+	for i := range runs {
+		if runs[i] = run(slices.Concat(prefix, []string{inWork("edgewise")}, arguments)...); runs[0].seconds > 15 {
+			return runs[0]
+		}
+	}
+	slices.SortFunc(runs, func(a, b usage) int { return int(1e9 * (a.seconds - b.seconds)) })
+	return runs[1]
+}
+
+// speed times edgewise's whole process against bnlearn's call alone.
+func speed() {
+	given := func(name string) string { return filepath.Join(*shared, "data", name+".csv") }
+	printHeader("Bootstrap", "bnlearn, ms a replicate", "edgewise", "Ratio", "bnlearn, MB", "edgewise", "Two workers")
+	for _, race := range []struct {
+		name, path, algorithm, rival string
+		replicates, theirs           int
+	}{
+		{"hc, ALARM, 20,000 × 37", given("alarm"), "hc", "hc", 200, 20},
+		{"hc, INSURANCE, 20,000 × 27", given("insurance"), "hc", "hc", 200, 20},
+		{"hc, HEPAR2, 5,000 × 70", sample("hepar2", 5000, "1") + ".csv", "hc", "hc", 200, 10},
+		{"hc, WIN95PTS, 5,000 × 76", sample("win95pts", 5000, "1") + ".csv", "hc", "hc", 200, 10},
+		{"hc, ASIA, 5,000 × 8", given("asia"), "hc", "hc", 2000, 200},
+		{"hc, Gaussian ECOLI70", given("ecoli70"), "hc", "hc", 200, 10},
+		{"hc, Gaussian Sachs", given("sachs"), "hc", "hc", 2000, 100},
+		{"hc, Gaussian MARKS, 88 × 5", given("marks"), "hc", "hc", 10000, 1000},
+		{"pc, ALARM", given("alarm"), "pc --test g2 --alpha 0.05", "pc.stable", 200, 10},
+	} {
+		theirs := bnlearn(onOneCore, "boot", race.path, race.rival, strconv.Itoa(race.theirs))
+		arguments := append([]string{"boot", race.path, "--replicates", strconv.Itoa(race.replicates), "--algorithm"}, strings.Fields(race.algorithm)...)
+		one, two := median(onOneCore, append(arguments, "--workers", "1")...), median(nil, append(arguments, "--workers", "2")...)
+		slow, fast := 1000*theirs.seconds/float64(race.theirs), 1000*one.seconds/float64(race.replicates)
+		printRow(race.name, fmt.Sprintf("%.4g", slow), fmt.Sprintf("%.3g", fast), fmt.Sprintf("%.0f×", slow/fast),
+			fmt.Sprintf("%.0f", theirs.megabytes), fmt.Sprintf("%.0f", two.megabytes), fmt.Sprintf("%.2f×", one.seconds/two.seconds))
+	}
+
+	fmt.Println()
+	printHeader("One network by `order`", "bnlearn hc, s", "One core, s", "Ratio", "Two cores, s", "MB")
+	for _, race := range []struct {
+		name, path string
+		rival      bool
+	}{
+		{"ALARM", given("alarm"), true},
+		{"dense50", given("dense50"), true},
+		{"dense200", given("dense200"), false},
+		{"Gaussian, 1,000 × 1,000, mean degree 4", sample("random-1000-4", 1000, "1") + ".csv", false},
+		{"LINK, 5,000 × 724", sample("link", 5000, "1") + ".csv", false},
+	} {
+		one, two := median(onOneCore, "learn", race.path, "--workers", "1"), median(nil, "learn", race.path, "--workers", "2")
+		slow, ratio := "", ""
+		if race.rival {
+			seconds := bnlearn(onOneCore, "learn", race.path, "hc", inWork("graph.csv")).seconds
+			slow, ratio = fmt.Sprintf("%.3g", seconds), fmt.Sprintf("%.1f×", seconds/one.seconds)
+		}
+		printRow(race.name, slow, fmt.Sprintf("%.3g", one.seconds), ratio, fmt.Sprintf("%.3g", two.seconds), fmt.Sprintf("%.0f", two.megabytes))
+	}
+}
