@@ -157,10 +157,8 @@ func Contents(c *prepare.Column) string {
 		return "cut at " + strings.ReplaceAll(prepare.FormatCuts("", c.Cuts)[1:], ",", ", ")
 	case c.Codes != nil:
 		return data.List(c.Levels)
-	case c.Values != nil:
-		if low, high := c.Range(); low <= high {
-			return fmt.Sprintf("%.6g to %.6g", low, high)
-		}
+	case c.Summary.Low <= c.Summary.High:
+		return fmt.Sprintf("%.6g to %.6g", c.Summary.Low, c.Summary.High)
 	}
 	return ""
 }

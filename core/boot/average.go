@@ -29,8 +29,11 @@ type Pair struct {
 
 // Significant reports whether the pair is in the averaged network.
 func (p Pair) Significant(threshold float64) bool {
-	return (p.Strength > threshold || p.Strength == 1) && p.Cycle != Dropped
+	return p.Passes(threshold) && p.Cycle != Dropped
 }
+
+// Passes reports whether the pair is strong enough to be.
+func (p Pair) Passes(threshold float64) bool { return p.Strength > threshold || p.Strength == 1 }
 
 // StandardError is the Monte Carlo error of a strength from so many graphs.
 func (p Pair) StandardError(graphs int) float64 {

@@ -3,10 +3,8 @@ package citest
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/mathext"
 
@@ -76,20 +74,6 @@ var All = []Info{
 // Find describes a test, which must exist.
 func Find(name string) Info {
 	return All[slices.IndexFunc(All, func(i Info) bool { return i.Name == name })]
-}
-
-// Suits returns an error if the test does not apply to a kind of data.
-func (i Info) Suits(kind stats.Kind) error {
-	if i.Only == "" || i.Only == kind {
-		return nil
-	}
-	var others []string
-	for _, other := range All {
-		if other.Only == "" || other.Only == kind {
-			others = append(others, other.Name)
-		}
-	}
-	return fmt.Errorf("%s needs %s data, and these are %s; choose from %s", i.Name, i.Only, kind, strings.Join(others, ", "))
 }
 
 // New returns a tester for a sample. Its outcomes mean nothing once the context has ended.

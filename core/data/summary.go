@@ -2,35 +2,46 @@ package data
 
 import "math"
 
-// Range returns a numeric column's least and greatest values. With none, the least is the greater.
-func (c *Column) Range() (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
-	for _, x := range c.Values {
-		if !math.IsNaN(x) {
-			low, high = min(low, x), max(high, x)
-		}
-	}
-	return low, high
+// Bars is the most that a summary's histogram has.
+const Bars = 8
+
+// Summary is a column at a glance.
+type Summary struct {
+	Low, High float64 // of the numbers; Low is the greater if there are none
+	Counts    []int   // of the levels, or of the numbers in equal ranges
 }
 
-// Histogram counts each level, or the numbers in equal ranges, in at most so many bars.
-func (c *Column) Histogram(bars int) []int {
+// Summarise reads the whole column.
+func (c *Column) Summarise() Summary {
+	s := Summary{Low: math.Inf(1), High: math.Inf(-1)}
 	if c.Codes != nil {
-		counts, byCode := make([]int, min(bars, len(c.Levels))), tally(c.Codes)
-		for code := range c.Levels {
-			counts[code*len(counts)/len(c.Levels)] += byCode[code]
-		}
-		return counts
+		byCode := tally(c.Codes)
+		s.Counts = Coarsen(byCode[:len(c.Levels)], Bars)
 	}
-	low, high := c.Range()
-	if !(low < high) {
-		return nil
-	}
-	counts := make([]int, bars)
 	for _, x := range c.Values {
-		if !math.IsNaN(x) {
-			counts[max(0, min(bars-1, int((x/2-low/2)/(high/2-low/2)*float64(bars))))]++
+		if x < s.Low {
+			s.Low = x
+		}
+		if x > s.High {
+			s.High = x
 		}
 	}
-	return counts
+	if scale := Bars / (s.High/2 - s.Low/2); s.Low < s.High && !math.IsInf(scale, 0) {
+		s.Counts = make([]int, Bars)
+		for _, x := range c.Values {
+			if !math.IsNaN(x) {
+				s.Counts[min(Bars-1, int((x/2-s.Low/2)*scale))]++
+			}
+		}
+	}
+	return s
+}
+
+// Coarsen pools neighbouring counts into at most so many.
+func Coarsen(counts []int, bars int) []int {
+	pooled := make([]int, min(bars, len(counts)))
+	for i, count := range counts {
+		pooled[i*len(pooled)/len(counts)] += count
+	}
+	return pooled
 }

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"sync"
 
-	"edgewise/core/citest"
 	"edgewise/core/data"
 	"edgewise/core/prepare"
-	"edgewise/core/score"
 	"edgewise/core/stats"
 )
 
@@ -75,6 +73,6 @@ func valueOf[T any](s Settings, name string) T {
 }
 
 func needsNumbers(s Settings) bool {
-	return s.Has("score") && score.Find(s.Text("score")).Only == stats.AllContinuous ||
-		s.Has("test") && citest.Find(s.Text("test")).Only == stats.AllContinuous || s.Text("missing") == "pairwise"
+	return needs("score", s.Text("score")) == stats.AllContinuous || needs("test", s.Text("test")) == stats.AllContinuous ||
+		s.Text("missing") == "pairwise" && needs("score", s.Text("score")) == "" && needs("test", s.Text("test")) == ""
 }

@@ -48,7 +48,7 @@ func (d *Dataset) Plan(ctx context.Context, spec Spec, only ...string) (*Job, er
 	if err := spec.With("score", j.Spec.Settings["score"]).Check(); err != nil {
 		return nil, err
 	}
-	if err := j.Spec.suits(prepared.Data); err != nil {
+	if err := j.Spec.suits(prepared); err != nil {
 		return nil, err
 	}
 	job := fmt.Sprintf("a network of %d variables", len(prepared.Names))

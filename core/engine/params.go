@@ -56,7 +56,7 @@ var Params = []*Param{
 	{Name: "prior", Group: Knowing, Type: List, Example: "A->B=0.9, A--B=0.1 or FILE", Help: "the prior probability of an arc or an edge; others have 0.5"},
 
 	{Name: "replicates", Group: Resampling, Type: Whole, Min: 2, Max: 1e6, Default: 200, Steps: []float64{20, 50, 100, 200, 500, 1000, 2000, 5000}, Help: "the resamples to learn from"},
-	{Name: "threshold", Group: Resampling, Type: Level, Choices: []string{"l1"}, Max: 1, Default: "l1", Help: "the strength that a significant edge passes; l1 is one half"},
+	{Name: "threshold", Group: Resampling, Type: Level, Choices: []string{"l1"}, Max: 1, Default: "l1", Steps: []float64{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95}, Help: "the strength that a significant edge passes; l1 is one half"},
 
 	{Name: "seed", Group: Running, Type: Whole, Max: 1 << 53, Default: 1, Help: "decides the resamples, random moves and ties"},
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"edgewise/core/citest"
+	"edgewise/core/prepare"
 	"edgewise/core/score"
 	"edgewise/core/stats"
 )
@@ -104,18 +106,33 @@ func (s Spec) Brief(data *stats.Data) Spec {
 	return brief
 }
 
-// suits checks a resolved spec against the data.
-func (s Spec) suits(data *stats.Data) error {
-	if name := s.Settings.Text("score"); name != "" {
-		if err := score.Find(name).Suits(data.Kind()); err != nil {
-			return UsageError{err}
-		}
+// Suits returns an error if the score or the test of that name cannot work on a
+// table, even with its levels read as numbers.
+func Suits(setting, name string, p *prepare.Prepared) error {
+	only, kind := needs(setting, name), p.Data.Kind()
+	if only == "" || only == kind || only == stats.AllContinuous && p.AllNumbers() || only == stats.AllDiscrete && p.AllLevels() {
+		return nil
 	}
-	name := s.Settings.Text("test")
-	if name != "" {
-		if err := citest.Find(name).Suits(data.Kind()); err != nil {
-			return UsageError{err}
-		}
+	others := slices.DeleteFunc(slices.Clone(MustParam(setting).Choices), func(other string) bool { return !slices.Contains([]stats.Kind{"", kind}, needs(setting, other)) })
+	return Usagef("%s needs %s data, and these are %s; choose from %s", name, only, kind, strings.Join(others, ", "))
+}
+
+// needs is the only kind of data that a score or a test takes, or "".
+func needs(setting, name string) stats.Kind {
+	switch {
+	case name == "":
+		return ""
+	case setting == "score":
+		return score.Find(name).Only
+	}
+	return citest.Find(name).Only
+}
+
+// suits checks a resolved spec against the data.
+func (s Spec) suits(p *prepare.Prepared) error {
+	data, name := p.Data, s.Settings.Text("test")
+	if err := cmp.Or(Suits("score", s.Settings.Text("score"), p), Suits("test", name, p)); err != nil {
+		return err
 	}
 	permutations := s.Settings.Int("permutations")
 	switch {

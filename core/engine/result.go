@@ -92,7 +92,7 @@ func (r *Result) AllNotices() []string {
 	for _, fate := range []string{boot.Turned, boot.Dropped} {
 		var arcs []string
 		for _, p := range r.Pairs {
-			if p.Cycle == fate && (boot.Pair{Strength: p.Strength}).Significant(threshold) {
+			if p.Cycle == fate && p.Passes(threshold) {
 				arcs = append(arcs, r.Nodes[p.From]+" -> "+r.Nodes[p.To])
 			}
 		}

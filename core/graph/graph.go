@@ -86,6 +86,11 @@ func (g *Graph) Adjacents(v int) []int {
 	return all
 }
 
+// Degree counts the edges at v.
+func (g *Graph) Degree(v int) int {
+	return len(g.Parents[v]) + len(g.Children[v]) + len(g.Neighbours[v])
+}
+
 // AddArc sets the pair's edge to u → v.
 func (g *Graph) AddArc(u, v int) {
 	g.Remove(u, v)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"edgewise/core/data"
 	"edgewise/core/stats"
@@ -35,8 +36,10 @@ type Column struct {
 	Used         bool   // it is a variable
 	Reason       string // why it is not
 	Cuts         []float64
+	Summary      data.Summary // empty until Summarise
 
 	chosen    bool // the user gave its type
+	wasLevels bool // it holds numbers only because the method needs them
 	cutByUser bool
 	codes     []uint8   // the working copy, if discrete
 	levels    int       // 0 if continuous
@@ -52,6 +55,7 @@ type Prepared struct {
 	Notices  []string
 	Problems []string // faults that the user must settle first
 
+	summarise  sync.Once
 	options    Options
 	names      []string // of Columns
 	rows       int
@@ -96,13 +100,31 @@ func (p *Prepared) Variable(name string) (int, error) {
 	if v, found := slices.BinarySearch(p.Names, name); found {
 		return v, nil
 	}
-	if c, err := p.column(name); err == nil && !c.Used {
+	if c, err := p.Column(name); err == nil && !c.Used {
 		return 0, fmt.Errorf("%s is not in use: %s", c.Name, c.Reason)
 	}
 	return data.Find(p.Names, name, "variable")
 }
 
-func (p *Prepared) column(name string) (*Column, error) {
+// ColumnNames lists all the columns, in the file's order.
+func (p *Prepared) ColumnNames() []string { return p.names }
+
+// AllNumbers reports whether every variable is continuous, or would be for a method that needs numbers.
+func (p *Prepared) AllNumbers() bool {
+	return !slices.ContainsFunc(p.Columns, func(c *Column) bool { return discrete(c) && !c.countsAsNumbers() })
+}
+
+// AllLevels reports whether every variable is discrete, or would be for a method that does not need numbers.
+func (p *Prepared) AllLevels() bool {
+	return !slices.ContainsFunc(p.Columns, func(c *Column) bool { return continuous(c) && !c.wasLevels })
+}
+
+func (c *Column) countsAsNumbers() bool {
+	return !c.chosen && c.Codes != nil && (c.Numbers != nil || c.Kind == data.Ordinal)
+}
+
+// Column finds a column by the name that a user typed.
+func (p *Prepared) Column(name string) (*Column, error) {
 	at, err := data.Find(p.names, name, "column")
 	if err != nil {
 		return nil, err
@@ -158,6 +180,15 @@ func (p *Prepared) assemble() {
 	if len(columns) < 2 && p.Problems == nil {
 		p.problem("a network needs two variables, and %s can be used. %s", data.Count(len(columns), "column"), strings.Join(p.Notices, "; "))
 	}
+}
+
+// Summarise fills in the columns' summaries, which only front ends need. Goroutines may call it at once.
+func (p *Prepared) Summarise() {
+	p.summarise.Do(func() {
+		for _, c := range p.Columns {
+			c.Summary = c.Summarise()
+		}
+	})
 }
 
 // Has reports whether a variable has exactly that name.

@@ -46,7 +46,7 @@ func (p *Prepared) transformed(name string) ([]*Column, error) {
 }
 
 func (p *Prepared) numericColumn(name string) (*Column, error) {
-	c, err := p.column(name)
+	c, err := p.Column(name)
 	if err == nil && discrete(c) {
 		err = fmt.Errorf("%s is %s; if it holds numbers, add --continuous %[1]s", c.Name, c.Kind)
 	}

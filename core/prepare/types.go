@@ -32,7 +32,7 @@ func (p *Prepared) setTypes(context.Context) error {
 			c.setAside(string(c.Kind))
 			continue
 		}
-		if p.options.Numbers && !c.chosen && c.Codes != nil && (c.Numbers != nil || c.Kind == data.Ordinal) {
+		if c.wasLevels = p.options.Numbers && c.countsAsNumbers(); c.wasLevels {
 			c.Column, _ = c.As(data.Continuous) // only levels can be too many
 		}
 		c.codes, c.levels, c.values = c.Codes, len(c.Levels), c.Values
@@ -51,14 +51,14 @@ func (p *Prepared) setTypes(context.Context) error {
 
 func (p *Prepared) ignore() error {
 	for _, name := range p.options.Ignore {
-		c, err := p.column(name)
+		c, err := p.Column(name)
 		if err != nil {
 			return fmt.Errorf("--ignore: %w", err)
 		}
 		c.setAside("ignored")
 	}
 	if p.options.Interventions != "" {
-		c, err := p.column(p.options.Interventions)
+		c, err := p.Column(p.options.Interventions)
 		if err != nil {
 			return fmt.Errorf("--interventions: %w", err)
 		}
@@ -66,7 +66,7 @@ func (p *Prepared) ignore() error {
 	}
 	wanted := map[*Column]bool{}
 	for _, name := range p.options.Only {
-		c, err := p.column(name)
+		c, err := p.Column(name)
 		if err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (p *Prepared) ignore() error {
 }
 
 func (p *Prepared) retype(name string, kind data.Kind) error {
-	c, err := p.column(name)
+	c, err := p.Column(name)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (p *Prepared) readInterventions(context.Context) error {
 	if p.options.Interventions == "" {
 		return nil
 	}
-	source, err := p.column(p.options.Interventions)
+	source, err := p.Column(p.options.Interventions)
 	if err != nil {
 		return err
 	}

@@ -2,10 +2,8 @@
 package score
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"edgewise/core/stats"
 )
@@ -52,20 +50,6 @@ var All = []Info{
 // Find describes a score, which must exist.
 func Find(name string) Info {
 	return All[slices.IndexFunc(All, func(i Info) bool { return i.Name == name })]
-}
-
-// Suits returns an error if the score does not apply to a kind of data.
-func (i Info) Suits(kind stats.Kind) error {
-	if i.Only == "" || i.Only == kind {
-		return nil
-	}
-	var others []string
-	for _, other := range All {
-		if other.Only == "" || other.Only == kind {
-			others = append(others, other.Name)
-		}
-	}
-	return fmt.Errorf("%s needs %s data, and these are %s; choose from %s", i.Name, i.Only, kind, strings.Join(others, ", "))
 }
 
 // Factory returns a maker of scorers for a sample, one for each goroutine. Each

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"edgewise/core/engine"
+	"edgewise/display"
+	"edgewise/sessions"
+)
+
+// setting is the flag of a parameter.
+type setting struct {
+	*engine.Param
+	settings engine.Settings
+}
+
+func (s setting) String() string { return "" }
+
+func (s setting) Type() string {
+	return map[engine.Type]string{engine.Choice: "NAME", engine.Whole: "N", engine.Number: "X", engine.Level: "X", engine.Text: "TEXT", engine.List: "TEXT"}[s.Param.Type]
+}
+
+func (s setting) Set(text string) (err error) {
+	if s.Param.Type == engine.List {
+		s.settings[s.Name] = append(s.settings.List(s.Name), text)
+	} else {
+		s.settings[s.Name], err = s.Parse(text)
+	}
+	return err
+}
+
+func (a *app) addFlag(command *cobra.Command, flags *pflag.FlagSet, p *engine.Param) {
+	flag := flags.VarPF(setting{p, a.settings}, p.Name, "", describe(p))
+	if p.Type == engine.Switch {
+		flag.NoOptDefVal = "true"
+	}
+	if p.Choices != nil {
+		_ = command.RegisterFlagCompletionFunc(p.Name, cobra.FixedCompletions(p.Choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	}
+}
+
+// describe gives a parameter's meaning, form and default.
+func describe(p *engine.Param) string {
+	text := p.Help
+	if p.Choices != nil || p.Example != "" {
+		text += ": " + p.Range()
+	}
+	if p.Type == engine.List {
+		text += "; repeatable"
+	}
+	if p.Usual() != "" && p.Type != engine.Switch {
+		text += " (default: " + p.Usual() + ")"
+	}
+	return text
+}
+
+// addSettings gives a command a flag for each parameter of a task.
+func (a *app) addSettings(command *cobra.Command, task engine.Task) *cobra.Command {
+	for _, p := range engine.Params {
+		if task.Offers(p) && p.Group != engine.Running {
+			a.addFlag(command, command.Flags(), p)
+		}
+	}
+	return command
+}
+
+func (a *app) readListFiles(ctx context.Context) error {
+	for _, p := range engine.Params {
+		if entries := a.settings.List(p.Name); entries != nil {
+			read, err := sessions.ReadEntries(ctx, p, entries)
+			if err != nil {
+				return err
+			}
+			a.settings, a.inputs = a.settings.With(p.Name, read), append(a.inputs, entries...)
+		}
+	}
+	return nil
+}
+
+// usage prints a command's help with its flags in their groups.
+func usage(command *cobra.Command) error {
+	lines := []string{"Usage: " + strings.TrimSuffix(command.UseLine(), " [flags]") + " [FLAGS]"}
+	section := func(title string, rows [][2]string) {
+		if len(rows) > 0 {
+			lines = append(lines, "", title+":")
+		}
+		for _, row := range rows {
+			const indent, width = 24, 80
+			text := strings.ReplaceAll(ansi.Wordwrap(row[1], width-indent, ""), "\n", "\n"+strings.Repeat(" ", indent))
+			lines = append(lines, "  "+display.Fit(row[0], max(indent-3, len(row[0])))+" "+text)
+		}
+	}
+	if command.Example != "" {
+		lines = append(lines, "", "Example:", "  "+command.Example)
+	}
+	var commands [][2]string
+	for _, sub := range command.Commands() {
+		if sub.IsAvailableCommand() {
+			commands = append(commands, [2]string{sub.Use, sub.Short})
+		}
+	}
+	section("Commands", commands)
+	groups := map[engine.Group][][2]string{}
+	command.Flags().SortFlags = false
+	command.Flags().VisitAll(func(flag *pflag.Flag) {
+		value, text := pflag.UnquoteUsage(flag)
+		name, group := "--"+flag.Name+" "+strings.Replace(value, "int", "N", 1), engine.Running
+		if flag.Shorthand != "" {
+			name = "-" + flag.Shorthand + ", " + name
+		}
+		if s, ok := flag.Value.(setting); ok {
+			group = s.Group
+		}
+		groups[group] = append(groups[group], [2]string{name, text})
+	})
+	order := []engine.Group{engine.Learning, engine.Resampling, engine.Running, engine.Knowing, engine.Preparing, engine.Reading}
+	if !command.HasParent() {
+		order, lines = []engine.Group{engine.Running}, slices.Insert(lines, 1, "       edgewise COMMAND [FLAGS]", "", "The workbench takes the flags of boot as its first settings.")
+	}
+	for _, group := range order {
+		section(string(group), groups[group])
+	}
+	_, err := fmt.Fprintln(command.OutOrStdout(), strings.Join(lines, "\n"))
+	return err
+}

@@ -1,0 +1,237 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"edgewise/core/boot"
+	"edgewise/core/engine"
+	"edgewise/display"
+	"edgewise/formats"
+	"edgewise/sessions"
+)
+
+// outputs are where a result goes besides standard output.
+type outputs struct {
+	file, ensemble, session string
+	dryRun                  bool
+}
+
+func (o *outputs) addFileFlag(command *cobra.Command) {
+	command.Flags().StringVarP(&o.file, "output", "o", "", "also write the result to a `FILE`: .csv, .tsv, .json or .dot")
+}
+
+func (o *outputs) check(inputs ...string) error {
+	var err error
+	if o.file != "" {
+		err = formats.CheckTarget(o.file, formats.Endings, inputs...)
+	}
+	if o.ensemble != "" {
+		err = errors.Join(err, formats.CheckTarget(o.ensemble, []string{".csv", ".tsv"}, inputs...))
+	}
+	return err
+}
+
+func (a *app) learnCommand(task engine.Task) *cobra.Command {
+	var o outputs
+	summary, example := "learn one network", "edgewise learn example:asia --algorithm tabu -o asia.dot"
+	if task == engine.Boot {
+		summary, example = "learn on resamples: edge strengths and variability", "edgewise boot example:marks --algorithm hc --save marks.toml"
+	}
+	command := newCommand(string(task)+" DATA", summary, example, func(ctx context.Context, args []string) error {
+		return a.learn(ctx, args[0], engine.Spec{Task: task, Settings: a.settings}, o)
+	})
+	o.addFileFlag(command)
+	command.Flags().StringVar(&o.session, "save", "", "keep the run in a `SESSION.toml`, from which it can resume")
+	command.Flags().BoolVar(&o.dryRun, "dry-run", false, "check, estimate the cost and save, but compute nothing")
+	if task == engine.Boot {
+		command.Flags().StringVar(&o.ensemble, "ensemble", "", "write each replicate's graph to a `FILE.csv`")
+	}
+	return a.addSettings(command, task)
+}
+
+func (a *app) learn(ctx context.Context, path string, spec engine.Spec, o outputs) error {
+	if sessions.Is(path) {
+		return engine.Usagef("%s is a session; use `edgewise run`", path)
+	}
+	if err := o.check(append(a.inputs, path)...); err != nil {
+		return err
+	}
+	job, err := (&engine.Dataset{Path: path}).Plan(ctx, spec)
+	if err != nil {
+		return err
+	}
+	session := sessions.New(path)
+	defer session.Close()
+	if o.session != "" {
+		if err := errors.Join(session.Bind(job.Data.Table), session.SaveAs(o.session)); err != nil {
+			return err
+		}
+	}
+	run, err := session.Add(job)
+	if err := errors.Join(err, session.Save()); err != nil {
+		return err
+	}
+	if o.dryRun {
+		return a.printPlan(job)
+	}
+	result, err := a.execute(ctx, session, run.ID, job)
+	if result == nil {
+		return err
+	}
+	if o.ensemble != "" && result.Complete() {
+		err = errors.Join(err, formats.WriteEnsemble(o.ensemble, result.Nodes, session.Ensemble(job).Done(result.Replicates)))
+	}
+	return errors.Join(err, a.printResult(result, nil, o))
+}
+
+// execute runs a job with its progress on a terminal, and saves.
+func (a *app) execute(ctx context.Context, session *sessions.Session, id int, job *engine.Job) (*engine.Result, error) {
+	if term.IsTerminal(os.Stderr.Fd()) {
+		defer a.showProgress(session.Ensemble(job), job.Steps())()
+	}
+	result, err := session.Execute(ctx, id, job, a.workers)
+	if saveErr := session.Save(); saveErr != nil {
+		return result, saveErr
+	}
+	if ctx.Err() != nil && session.Path() != "" {
+		a.say("saved; `edgewise run %s` goes on from here", session.Path())
+	}
+	return result, err
+}
+
+func (a *app) showProgress(ensemble *boot.Ensemble, total int) (stop func()) {
+	start, ticker, quit := time.Now(), time.NewTicker(200*time.Millisecond), make(chan bool)
+	finished := func() int { return total - len(ensemble.Missing(total)) }
+	atStart := finished()
+	go func() {
+		for {
+			select {
+			case <-ticker.C:
+				_, _ = fmt.Fprint(a.errors, "\r"+display.Progress(finished(), total, atStart, time.Since(start))+"\x1b[K")
+			case <-quit:
+				return
+			}
+		}
+	}()
+	return func() {
+		quit <- true
+		_, _ = fmt.Fprint(a.errors, "\r\x1b[K")
+	}
+}
+
+func (a *app) printPlan(job *engine.Job) error {
+	rows, nodes, memory := job.Data.Data.Rows, job.Data.Names, job.Memory(a.workers)
+	return a.answer(job.Notices, func() formats.Object {
+		return formats.Object{"rows": rows, "nodes": nodes, "settings": job.Spec.Settings, "networks": max(job.Steps(), 1), "memory": memory}
+	}, func() []string {
+		return []string{display.Settings(job.Spec), fmt.Sprintf("networks to learn: %s, on %s rows × %s variables, in about %s beyond the table",
+			display.Whole(max(job.Steps(), 1)), display.Whole(rows), display.Whole(len(nodes)), humanize.Bytes(uint64(memory)))}
+	})
+}
+
+// printResult writes no file for a result that was cut short, lest it pass for the whole.
+func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
+	var err error
+	if o.file != "" && r.Complete() {
+		err = formats.WriteResult(o.file, r)
+	}
+	return errors.Join(err, a.answer(slices.Concat(r.AllNotices(), notices), func() formats.Object { return formats.ResultObject(r) }, func() []string {
+		lines := []string{fmt.Sprintf("%s rows × %s variables · %s", display.Whole(r.Rows), display.Whole(len(r.Nodes)), display.Settings(r.Spec)), display.Outcome(r)}
+		for _, cuts := range r.Cuts {
+			lines = append(lines, "--cuts "+cuts)
+		}
+		if !r.Weighted() {
+			var rows [][]string
+			for _, p := range r.Oriented() {
+				rows = append(rows, []string{r.Nodes[p.From], display.Arrow(p.Edge), r.Nodes[p.To], display.Remark(p)})
+			}
+			return slices.Concat(lines, []string{""}, display.Table(rows))
+		}
+		return slices.Concat(lines, strengthLines(r.Nodes, r.Oriented(), r.Threshold(), r.Replicates-r.Failed), variabilityLines(r.Pairs, r.Variability))
+	}))
+}
+
+// strengthLines lists the significant pairs, and below the threshold those worth a look.
+func strengthLines(nodes []string, pairs []boot.Pair, threshold float64, graphs int) []string {
+	const faint, mostBelow = 0.05, 20
+	rows, above := [][]string{{"from", "", "to", "strength", "", "direction"}}, 0
+	for _, p := range pairs {
+		if p.Passes(threshold) {
+			above++
+		} else if p.Strength < faint || len(rows) > above+mostBelow {
+			break
+		}
+		strength := fmt.Sprintf("%.3f", p.Strength)
+		if graphs > 0 {
+			strength += fmt.Sprintf(" ±%.3f", p.StandardError(graphs))
+		}
+		rows = append(rows, []string{nodes[p.From], display.Arrow(p.Edge), nodes[p.To], strength, display.Bar(p.Strength, 10), fmt.Sprintf("%.2f", p.Direction), display.Remark(p)})
+	}
+	lines := slices.Insert(display.Table(rows), 1+above, "┄┄┄┄┄┄ threshold "+strconv.FormatFloat(threshold, 'g', 4, 64)+" ┄┄┄┄┄┄")
+	if hidden := len(pairs) + 1 - len(rows); hidden > 0 {
+		lines = append(lines, fmt.Sprintf("weaker pairs: %d, which --json and -o list", hidden))
+	}
+	return append([]string{""}, lines...)
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var o outputs
+	command := newCommand("run SESSION.toml", "finish what a session has pending, and print its latest result", "edgewise run marks.toml -o edges.csv",
+		func(ctx context.Context, args []string) error {
+			if a.settings.Has("seed") {
+				a.say("--seed is not used: each run has its own in the session")
+			}
+			session, err := sessions.Open(args[0])
+			if err != nil {
+				return err
+			}
+			defer session.Close()
+			if err := o.check(session.DataPath); err != nil {
+				return err
+			}
+			notices, err := a.finish(ctx, session)
+			if session.Latest() == nil && err == nil {
+				err = fmt.Errorf("%s has no runs", args[0])
+			}
+			if session.Latest() == nil {
+				return err
+			}
+			return errors.Join(err, a.printResult(session.Latest(), notices, o))
+		})
+	o.addFileFlag(command)
+	return command
+}
+
+// finish runs what is pending. With nothing pending, what would have stopped it is only a notice.
+func (a *app) finish(ctx context.Context, session *sessions.Session) (notices []string, err error) {
+	pending := slices.DeleteFunc(session.Runs(), func(run sessions.Run) bool { return !run.Pending() })
+	if err := errors.Join(session.Frozen(), session.CheckData(ctx)); len(pending) > 0 && err != nil || errors.Is(err, sessions.ErrUnsound) {
+		return nil, err
+	} else if err != nil {
+		return []string{err.Error()}, nil
+	}
+	dataset := &engine.Dataset{Path: session.DataPath}
+	for _, run := range pending {
+		job, runErr := dataset.Plan(ctx, run.Spec)
+		if runErr == nil {
+			_, runErr = a.execute(ctx, session, run.ID, job)
+		}
+		if runErr != nil {
+			err = errors.Join(err, fmt.Errorf("run %d: %w", run.ID, runErr))
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return nil, err
+}

@@ -1,0 +1,219 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
+
+	"edgewise/core/data"
+	"edgewise/core/engine"
+	"edgewise/examples"
+	"edgewise/formats"
+	"edgewise/sessions"
+)
+
+var (
+	tableEndings = []string{".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx", ".toml"}
+	graphEndings = append([]string{".toml"}, formats.Endings...)
+)
+
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return home + path[1:]
+	}
+	return path
+}
+
+// shortPath is relative to the working folder if the file lies under it.
+func shortPath(path string) string {
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+// fileChoices lists the folder that the text names so far: files of the likely
+// endings, then folders, then other files. Without open, choosing only completes.
+func fileChoices(text string, endings []string, open func(path string)) []choice {
+	folder, start := filepath.Split(text)
+	entries, _ := os.ReadDir(filepath.Clean(expandHome(folder))) // a folder that cannot be read has no choices
+	var likely, folders, others []choice
+	for _, entry := range entries {
+		name := entry.Name()
+		if strings.HasPrefix(name, ".") && !strings.HasPrefix(start, ".") || strings.HasSuffix(name, ".journal") {
+			continue
+		}
+		c, isFolder := choice{label: name, completion: folder + name}, entry.IsDir()
+		if entry.Type()&os.ModeSymlink != 0 {
+			info, err := os.Stat(expandHome(c.completion))
+			isFolder = err == nil && info.IsDir()
+		}
+		if open != nil {
+			c.do = func() { open(expandHome(folder + name)) }
+		}
+		switch {
+		case isFolder:
+			folders = append(folders, choice{label: name + "/", completion: folder + name + "/"})
+		case slices.Contains(endings, data.Ending(name)):
+			likely = append(likely, c)
+		default:
+			c.dim, others = true, append(others, c)
+		}
+	}
+	choices := narrow(slices.Concat(likely, folders, []choice{{label: "../", completion: folder + "../"}}, others), start)
+	if exact := slices.IndexFunc(choices, func(c choice) bool { return c.label == start }); exact > 0 {
+		choices[0], choices[exact] = choices[exact], choices[0]
+	}
+	return choices
+}
+
+func (m *model) pickFile() {
+	state := m.options.State
+	source := func(text string) []choice {
+		var samples, recent []choice
+		for _, example := range examples.All {
+			path := examples.Prefix + example.Name
+			samples = append(samples, choice{label: path, note: example.Summary, completion: path, do: func() { m.open(path) }})
+		}
+		for _, path := range state.Recent() {
+			if info, err := os.Stat(path); err == nil {
+				recent = append(recent, choice{label: filepath.Base(path), note: "session, " + humanize.Time(info.ModTime()), completion: path, do: func() { m.open(path) }})
+			}
+		}
+		files := fileChoices(text, tableEndings, m.open)
+		if text == "" {
+			return slices.Concat(recent[:min(len(recent), 5)], samples, files, recent[min(len(recent), 5):])
+		}
+		return slices.Concat(files, narrow(slices.Concat(samples, recent), text))
+	}
+	m.pick(&picker{title: "Open", help: "A table (CSV, TSV, .xlsx, also .gz), a session or an example. Type to filter, or type a path.", source: source, slow: true}, "",
+		func(text string) error { return fmt.Errorf("there is no file %s", data.Quote(text)) })
+}
+
+func (m *model) open(path string) {
+	if current, err := os.Stat(m.work.session.Path()); err == nil {
+		if chosen, err := os.Stat(path); err == nil && os.SameFile(current, chosen) {
+			m.tell("That session is open already.")
+			return
+		}
+	}
+	settings := m.work.settings.Only(func(p *engine.Param) bool { return p.Name == "algorithm" || p.Name == "replicates" || p.Name == "seed" })
+	m.background(func() event {
+		session, err := openSession(path)
+		return func() {
+			if m.warn(err); err == nil {
+				m.enter(session, settings)
+			}
+		}
+	})
+}
+
+func (m *model) offerLastSession() {
+	m.background(func() event {
+		recent := m.options.State.Recent()
+		return func() {
+			if len(recent) > 0 && m.message != "" {
+				m.tell("This is an example: b bootstraps it, and o opens your own file. o then enter returns to %s.", filepath.Base(recent[0]))
+			}
+		}
+	})
+}
+
+// stem is the data's name without folder or ending.
+func (m *model) stem() string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(m.work.session.DataPath), examples.Prefix), ".")
+	return name
+}
+
+func (m *model) pickTarget(title, help, suggestion string, endings []string, accepted func(path string) error) {
+	source := func(text string) []choice { return fileChoices(text, endings, nil) }
+	m.pick(&picker{title: title, help: help, source: source, slow: true, typed: true}, suggestion, func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New("type a file's name")
+		}
+		return accepted(expandHome(text))
+	})
+}
+
+func (m *model) pickSessionName() {
+	suggestion := m.stem() + ".toml"
+	if path := m.work.session.Path(); path != "" && !m.options.State.Holds(path) && m.work.session.Frozen() == nil {
+		suggestion = shortPath(path)
+	}
+	m.pickTarget("Save the session", "A session that is already there, on the same data, keeps its runs.", suggestion, []string{".toml"}, func(path string) error {
+		if filepath.Ext(path) == "" {
+			path += ".toml"
+		}
+		m.work.saveAs(path)
+		return nil
+	})
+}
+
+func (m *model) pickExport() {
+	endings, confirmed := append([]string{".txt"}, formats.Endings...), ""
+	suggestion := m.stem() + map[area]string{inGraph: "-network.dot", inEdges: "-edges.csv", inVariability: "-result.json", inRuns: "-runs.txt"}[m.tab]
+	m.pickTarget("Export", "The ending decides: .csv or .tsv for the edges, .dot for the network, .json for everything, .txt for this view as text.", suggestion, endings,
+		func(path string) error {
+			if err := formats.CheckTarget(path, endings, m.work.session.DataPath); err != nil {
+				return err
+			}
+			if _, absent := os.Stat(path); absent == nil && confirmed != path {
+				confirmed = path
+				return fmt.Errorf("%s exists; enter again replaces it", path)
+			}
+			m.export(path)
+			return nil
+		})
+}
+
+func (m *model) export(path string) {
+	result := m.work.shown
+	write := func() error { return formats.WriteResult(path, result) }
+	if data.Ending(path) == ".txt" {
+		width, height := 100, len(result.Pairs)+len(result.Nodes)+100
+		if layout := m.graph.layout; m.tab == inGraph && m.graph.mode == drawing && layout != nil {
+			width, height = max(width, layout.Width), layout.Height+headerRows
+		}
+		var text strings.Builder
+		for _, line := range m.content(m.tab, width, height) {
+			text.WriteString(strings.TrimRight(ansi.Strip(line), " ") + "\n")
+		}
+		write = func() error {
+			return formats.WriteFile(path, func(w io.Writer) error { _, err := io.WriteString(w, text.String()); return err })
+		}
+	}
+	m.background(func() event {
+		err := write()
+		return func() {
+			m.tell("Wrote %s.", path)
+			m.warn(err)
+		}
+	})
+}
+
+func (m *model) pickReference() {
+	result := m.work.shown
+	compare := func(path string) {
+		m.background(func() event {
+			reference, _, err := sessions.ReadGraph(m.ctx, path)
+			network := result.Network()
+			return func() {
+				if m.warn(err); err == nil {
+					m.showComparison("This result against "+filepath.Base(path), network, reference)
+				}
+			}
+		})
+	}
+	m.pick(&picker{
+		title: "Compare with", help: "A graph: from,to in CSV, DOT, a result in JSON, or a session.", slow: true,
+		source: func(text string) []choice { return fileChoices(text, graphEndings, compare) },
+	}, "", func(text string) error { return fmt.Errorf("there is no file %s", data.Quote(text)) })
+}

@@ -1,0 +1,268 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"edgewise/core/boot"
+	"edgewise/core/engine"
+	"edgewise/display"
+	"edgewise/sessions"
+)
+
+const (
+	tickEvery     = 100 * time.Millisecond
+	snapshotEvery = 300 * time.Millisecond // slower than progress, as it redraws much more
+	previewLimit  = 5 * time.Second        // a run that nobody asked for gives up after this
+	quickBoot     = 2.0                    // seconds; a bootstrap this quick follows the form
+	glance        = time.Second            // a preview replaced sooner is not worth a place in the history
+)
+
+// task is a run in the queue.
+type task struct {
+	id      int
+	job     *engine.Job
+	preview bool // started by a change of settings, and not by a key
+	fresh   bool // its run is new to the session
+
+	cancel       context.CancelFunc // nil until it starts
+	ensemble     *boot.Ensemble     // nil until the journal is read
+	started      time.Time
+	done, before int // replicates
+	nextSnapshot time.Time
+}
+
+// glimpse is the latest preview that was new to the session.
+type glimpse struct {
+	id   int
+	when time.Time
+}
+
+func (w *workspace) busy() bool { return len(w.queue) > 0 || w.checking != nil }
+
+func (w *workspace) progress() string {
+	switch {
+	case len(w.queue) == 0 && w.checking != nil:
+		return "reading…"
+	case len(w.queue) == 0:
+		return ""
+	}
+	t := w.queue[0]
+	text := "learning…"
+	if elapsed := time.Since(t.started); t.job.Steps() > 0 || elapsed > time.Second {
+		text = display.Progress(t.done, t.job.Steps(), t.before, elapsed)
+	}
+	if len(w.queue) > 1 {
+		text += fmt.Sprintf(" · %d queued", len(w.queue)-1)
+	}
+	return text
+}
+
+func (w *workspace) previewTask() engine.Task {
+	if run, found := w.session.Find(w.runID); found && run.Spec.Task == engine.Boot && !run.Pending() && run.Seconds < quickBoot {
+		return engine.Boot
+	}
+	return engine.Learn
+}
+
+// preview runs a job unasked, unless the user's own runs are under way.
+func (w *workspace) preview(job *engine.Job) {
+	if len(w.queue) > 0 {
+		return
+	}
+	earlier := w.glimpsed
+	if id := w.enqueue(job, true); id != earlier.id && time.Since(earlier.when) < glance {
+		w.session.Delete(earlier.id)
+	}
+}
+
+func (w *workspace) dropPreview() {
+	if len(w.queue) > 0 && w.queue[0].preview {
+		w.drop()
+	}
+}
+
+// request queues a run that the user asked for.
+func (w *workspace) request(spec engine.Spec) {
+	w.touched.Store(true)
+	w.glimpsed = glimpse{}
+	reading := w.readingContext()
+	w.m.background(func() event {
+		job, err := w.dataset.Plan(reading, spec)
+		return func() {
+			if reading.Err() != nil {
+				return
+			}
+			if w.m.warn(err); err == nil {
+				w.dropPreview()
+				w.enqueue(job, false)
+			}
+		}
+	})
+}
+
+// enqueue returns the run's ID.
+func (w *workspace) enqueue(job *engine.Job, preview bool) int {
+	count := len(w.session.Runs())
+	run, err := w.session.Add(job)
+	if errors.Is(err, sessions.ErrOtherData) {
+		old := w.session
+		w.m.closing.Go(func() { _ = w.save(old); old.Close() }) // its results are on disk already
+		w.session, count = sessions.New(old.DataPath), 0
+		w.m.tell("The data have changed since that session was made, so this is a new one.")
+		run, err = w.session.Add(job)
+	}
+	switch {
+	case err != nil:
+		w.m.warn(err)
+	case !run.Pending():
+		w.show(run.ID, run.Result)
+	case !slices.ContainsFunc(w.queue, func(t *task) bool { return t.id == run.ID && t.job.Steps() == job.Steps() }):
+		w.queue = append(w.queue, &task{id: run.ID, job: job, preview: preview, fresh: len(w.session.Runs()) > count})
+		w.advance()
+	}
+	if w.touched.Load() {
+		w.edited()
+	}
+	return run.ID
+}
+
+// advance starts the first task, if it is waiting.
+func (w *workspace) advance() {
+	if len(w.queue) == 0 || w.queue[0].cancel != nil {
+		return
+	}
+	t, session := w.queue[0], w.session
+	ctx, cancel := context.WithCancel(w.ctx)
+	t.cancel, t.started = cancel, time.Now()
+	ready, finished := make(chan *boot.Ensemble, 1), make(chan error, 1)
+	w.running.Go(func() {
+		if !t.preview {
+			_ = w.save(session) // opens the journal; a failure is reported by the save that is due
+		}
+		ready <- session.Ensemble(t.job)
+		_, err := session.Execute(ctx, t.id, t.job, w.m.options.Workers)
+		finished <- err
+	})
+	w.m.background(func() event {
+		ensemble := <-ready
+		before := t.job.Steps() - len(ensemble.Missing(t.job.Steps()))
+		return func() { t.ensemble, t.before, t.done = ensemble, before, before }
+	})
+	w.m.background(func() event {
+		err := <-finished
+		return func() { w.finish(t, err) }
+	})
+	w.m.after(tickEvery, func() { w.tick(t) })
+}
+
+func (w *workspace) isRunning(t *task) bool { return len(w.queue) > 0 && w.queue[0] == t }
+
+// tick polls a running task. When none runs, nothing ticks.
+func (w *workspace) tick(t *task) {
+	if !w.isRunning(t) {
+		return
+	}
+	if t.preview && time.Since(t.started) > previewLimit {
+		w.drop()
+		w.m.tell("This takes a while, so it waits for you: r learns one network, and b bootstraps.")
+		return
+	}
+	w.m.after(tickEvery, func() { w.tick(t) })
+	if t.ensemble == nil || t.job.Steps() == 0 {
+		return
+	}
+	last := t.done
+	if t.done = t.job.Steps() - len(t.ensemble.Missing(t.job.Steps())); t.done == last || time.Now().Before(t.nextSnapshot) {
+		return
+	}
+	t.nextSnapshot = time.Now().Add(time.Hour)
+	w.m.background(func() event {
+		start := time.Now()
+		result, err := t.job.Summarise(t.ensemble)
+		return func() {
+			// However large the ensemble, looking at it takes a tenth of one core at most.
+			t.nextSnapshot = time.Now().Add(max(snapshotEvery, 10*time.Since(start)))
+			if run, found := w.session.Find(t.id); err == nil && found && w.isRunning(t) {
+				w.show(t.id, result.Under(result.Spec.With("threshold", run.Spec.Settings["threshold"])))
+			}
+		}
+	})
+}
+
+// finish shows what a task achieved. One that was dropped has left the queue already.
+func (w *workspace) finish(t *task, err error) {
+	t.cancel()
+	current := w.isRunning(t)
+	if current {
+		w.queue = w.queue[1:]
+		w.m.warn(err)
+	}
+	run, found := w.session.Find(t.id)
+	requeued := slices.ContainsFunc(w.queue, func(other *task) bool { return other.id == t.id })
+	switch {
+	case !found || requeued:
+	case t.fresh && (run.Result == nil || t.preview && !current):
+		w.session.Delete(t.id)
+	case run.Result != nil && (current || w.runID == t.id):
+		if w.show(t.id, run.Result); t.preview && t.fresh {
+			w.glimpsed = glimpse{t.id, time.Now()}
+		}
+	}
+	if w.touched.Load() {
+		w.edited()
+	}
+	w.advance()
+}
+
+// drop cancels the running task without waiting for it.
+func (w *workspace) drop() {
+	w.queue[0].cancel()
+	w.queue = w.queue[1:]
+	w.advance()
+}
+
+// cancel stops the running task, or else the reading.
+func (w *workspace) cancel() {
+	if len(w.queue) > 0 {
+		if w.m.tell("Cancelled."); w.queue[0].done > 0 {
+			w.m.tell("Cancelled. The replicates that finished are kept, and u goes on from there.")
+		}
+		w.drop()
+		return
+	}
+	w.checking()
+	w.stopReading()
+	if w.checking = nil; w.prepared == nil {
+		w.fault = errors.New("reading was cancelled; r starts again")
+	}
+}
+
+func (w *workspace) run(task engine.Task) {
+	if w.prepared == nil && w.checking == nil {
+		w.check(false)
+	}
+	if w.request(w.spec(task)); task == engine.Boot && !w.m.tabChosen {
+		if w.m.tab = inEdges; w.m.focus >= inGraph {
+			w.m.focus = inEdges
+		}
+	}
+}
+
+// extend adds, to the bootstrap shown, as many replicates as the form asks for.
+func (w *workspace) extend() {
+	more := w.resolved(engine.Boot).Settings.Int("replicates")
+	total := min(w.shown.Spec.Settings.Int("replicates")+more, int(engine.MustParam("replicates").Max))
+	w.request(w.shown.Spec.With("replicates", total))
+}
+
+func (w *workspace) resume() {
+	for _, run := range w.session.Runs() {
+		if run.Pending() {
+			w.request(run.Spec)
+		}
+	}
+}
