@@ -2,7 +2,7 @@
 //
 //	go run ./bench [-shared DIR] speed|accuracy|reading
 //
-// It installs bnlearn from conda-forge with micromamba, and keeps it, the samples and bnlearn's graphs in bench/work.
+// It needs GNU time and taskset. It installs bnlearn from conda-forge with micromamba, and keeps it, the samples and bnlearn's graphs in bench/work.
 package main
 
 import (
@@ -15,7 +15,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -62,13 +61,19 @@ type usage struct {
 
 func run(words ...string) usage {
 	var output, complaints bytes.Buffer
-	command := exec.Command(words[0], words[1:]...)
+	// GNU time forks afresh; a child of this process would start with its peak memory.
+	command := exec.Command("time", append([]string{"-f", "%M", "-o", inWork("peak")}, words...)...)
 	command.Stdout, command.Stderr = &output, &complaints
 	start := time.Now()
 	if err := command.Run(); err != nil {
 		log.Fatalf("%s: %v\n%s", strings.Join(words, " "), err, &complaints)
 	}
-	return usage{output.String(), time.Since(start).Seconds(), float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6}
+	seconds := time.Since(start).Seconds()
+	peak, err := os.ReadFile(inWork("peak"))
+	must(err)
+	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(peak)), 64)
+	must(err)
+	return usage{output.String(), seconds, kibibytes * 1024 / 1e6}
 }
 
 // onOneCore keeps a process, with its collector and its libraries' threads, to the same core as every other.

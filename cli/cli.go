@@ -78,8 +78,8 @@ func Main() int {
 // tuneCollector spares small jobs from collecting all the time, through ballast
 // that is never touched and so takes no memory, and keeps large ones lean.
 func tuneCollector() (release func()) {
-	ballast := make([]byte, min(48<<20, int(limits.Memory()/16)))
-	debug.SetGCPercent(50)
+	ballast := make([]byte, min(64<<20, int(limits.Memory()/16)))
+	debug.SetGCPercent(25)
 	debug.SetMemoryLimit(int64(0.85 * limits.Memory()))
 	return func() { runtime.KeepAlive(ballast) }
 }

@@ -180,7 +180,7 @@ func (o *ordering) descend() {
 // shuffle permutes the places of a few connected nodes, and returns the nodes whose families changed.
 func (o *ordering) shuffle(worker int, random *rand.Rand) (changed []int) {
 	chosen := []int{random.IntN(o.n)}
-	size := 2 + random.IntN(mostShuffled-1)
+	size := 2 + min(random.IntN(mostShuffled-1), random.IntN(mostShuffled-1))
 	for attempts := 0; len(chosen) < size && attempts < 4*size; attempts++ {
 		next := random.IntN(o.n)
 		if nodes := o.adjacent(chosen[random.IntN(len(chosen))]); len(nodes) > 0 {

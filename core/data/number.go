@@ -48,12 +48,19 @@ func parseNumber(cell string) (number, bool) {
 	return parseDressed(cell)
 }
 
+var (
+	signs       = [256]int8{'+': 1, '-': -1}
+	powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+)
+
 // parsePlain reads digits with at most a sign, one decimal mark and an exponent.
 func parsePlain(cell string) (n number, ok bool) {
-	start, digits, at, mantissa := 0, 0, -1, uint64(0)
-	if cell != "" && (cell[0] == '-' || cell[0] == '+') {
-		start = 1
+	digits, at, mantissa := 0, -1, uint64(0)
+	if cell == "" {
+		return n, false
 	}
+	sign := signs[cell[0]] // a table, as a branch on the sign is mispredicted half the time
+	start := int(sign * sign)
 	i := start
 	for ; i < len(cell); i++ {
 		if digit := cell[i] - '0'; digit < 10 {
@@ -75,9 +82,7 @@ func parsePlain(cell string) (n number, ok bool) {
 		n.unsure = i == len(cell) && decimals == 3 && at > start && at-start <= 3 && cell[start] != '0'
 	}
 	if i == len(cell) && digits <= 15 { // both parts are exact, so the quotient is correctly rounded
-		if n.value = float64(mantissa) / math.Pow10(decimals); cell[0] == '-' {
-			n.value = 0 - n.value
-		}
+		n.value = float64(int64(mantissa)*int64(sign|1)) / powersOfTen[decimals]
 		return n, true
 	}
 	if n.mark == comma {

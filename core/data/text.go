@@ -98,6 +98,8 @@ func textRecords(source io.Reader, options Options) (records, rune, error) {
 		return nil, 0, err
 	}
 	reader := newSplitter(buffered, separator)
+	// Cells are trimmed later anyway; here it is slow, and matters only before a quote.
+	reader.TrimLeadingSpace = separator == ' ' || reader.TrimLeadingSpace && bytes.Contains(sample, []byte(string(separator)+" "))
 	return func() ([]string, int, error) {
 		cells, err := reader.Read()
 		if err != nil {

@@ -146,7 +146,7 @@ func (m *Method) Refuses(data *stats.Data, s Settings) error {
 }
 
 var orderUsual = map[string]string{
-	"penalty": "3 / ln(rows), from 0.4 to 1; 1 if a score is named", "sparsity": "1.5; 0 if a score is named", "restarts": "10 a variable, to 1000, or 5000 for continuous data",
+	"penalty": "3 / ln(rows), from 0.4 to 1; 1 if a score is named", "sparsity": "1.5; 0 if a score is named", "restarts": "5 a variable, to 1000, or 5000 for continuous data",
 }
 
 // orderDefaults charge less than BIC for a parameter and more for an arc, which
@@ -158,7 +158,7 @@ func orderDefaults(data *stats.Data) Settings {
 	if data.Kind() == stats.AllContinuous {
 		most = 5000
 	}
-	return Settings{"penalty": min(max(penalty, 0.4), 1), "sparsity": 1.5, "restarts": min(10*len(data.Levels), most)}
+	return Settings{"penalty": min(max(penalty, 0.4), 1), "sparsity": 1.5, "restarts": min(5*len(data.Levels), most)}
 }
 
 // familyBudget is about how many families can be scored in ten seconds.

@@ -69,3 +69,10 @@ func eliminatePortable(row, earlier []float64, count, pivot int, scale float64) 
 		row[i] *= scale
 	}
 }
+
+// subtractSquaresPortable takes each entry's square from sums, whose length is a multiple of 8.
+func subtractSquaresPortable(sums, entries []float64) {
+	for i, x := range entries[:len(sums)] {
+		sums[i] = math.FMA(-x, x, sums[i])
+	}
+}

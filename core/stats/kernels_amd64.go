@@ -6,10 +6,11 @@ import "golang.org/x/sys/cpu"
 const blocksPerColumn = 3
 
 var (
-	foldColumn   = fastest(foldColumnAVX2, foldColumnPortable)
-	accumulate   = fastest(accumulateAVX2, accumulatePortable)
-	multiplyTile = fastest(multiplyTileAVX2, multiplyTilePortable)
-	eliminate    = fastest(eliminateAVX2, eliminatePortable)
+	foldColumn      = fastest(foldColumnAVX2, foldColumnPortable)
+	accumulate      = fastest(accumulateAVX2, accumulatePortable)
+	multiplyTile    = fastest(multiplyTileAVX2, multiplyTilePortable)
+	eliminate       = fastest(eliminateAVX2, eliminatePortable)
+	subtractSquares = fastest(subtractSquaresAVX2, subtractSquaresPortable)
 )
 
 func fastest[Kernel any](avx2, portable Kernel) Kernel {
@@ -30,3 +31,6 @@ func multiplyTileAVX2(tile []float64, stride int, a, b []float64, rows int)
 
 //go:noescape
 func eliminateAVX2(row, earlier []float64, count, pivot int, scale float64)
+
+//go:noescape
+func subtractSquaresAVX2(sums, entries []float64)

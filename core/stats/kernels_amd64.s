@@ -163,3 +163,22 @@ store:
 	JLT     columns
 	VZEROUPPER
 	RET
+
+// func subtractSquaresAVX2(sums, entries []float64)
+TEXT ·subtractSquaresAVX2(SB), NOSPLIT, $0-48
+	MOVQ sums_base+0(FP), DI
+	MOVQ sums_len+8(FP), CX
+	MOVQ entries_base+24(FP), SI
+
+next:
+	SUBQ         $4, CX
+	JL           done
+	VMOVUPD      (SI)(CX*8), Y0
+	VMOVUPD      (DI)(CX*8), Y1
+	VFNMADD231PD Y0, Y0, Y1
+	VMOVUPD      Y1, (DI)(CX*8)
+	JMP          next
+
+done:
+	VZEROUPPER
+	RET

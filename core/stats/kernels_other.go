@@ -6,8 +6,9 @@ package stats
 const blocksPerColumn = 1
 
 var (
-	foldColumn   = foldColumnPortable
-	accumulate   = accumulatePortable
-	multiplyTile = multiplyTilePortable
-	eliminate    = eliminatePortable
+	foldColumn      = foldColumnPortable
+	accumulate      = accumulatePortable
+	multiplyTile    = multiplyTilePortable
+	eliminate       = eliminatePortable
+	subtractSquares = subtractSquaresPortable
 )

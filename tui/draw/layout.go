@@ -36,7 +36,7 @@ type point struct{ x, y int }
 type piece struct {
 	node         int // −1 for a placeholder
 	above, below []*link
-	cells int // its width, without the gap that slots allow for
+	cells        int // its width, without the gap that slots allow for
 	slot, slots  int
 	place        int     // in its layer
 	key          float64 // for sorting
