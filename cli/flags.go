@@ -56,7 +56,13 @@ func describe(p *engine.Param) string {
 		text += "; repeatable"
 	}
 	if p.Usual() != "" && p.Type != engine.Switch {
-		text += " (default: " + p.Usual() + ")"
+		text += " (default: " + p.Usual()
+		for _, m := range engine.Methods {
+			if m.Usual(p) != p.Usual() {
+				text += "; for " + m.Name + ", " + m.Usual(p)
+			}
+		}
+		text += ")"
 	}
 	return text
 }

@@ -36,7 +36,7 @@ type parameter struct {
 func parametersOf(m *engine.Method, names ...string) []parameter {
 	parameters := []parameter{}
 	for _, p := range engine.Params {
-		if slices.Contains(names, p.Name) {
+		if slices.Contains(names, p.Name) || m.Usual(p) != p.Usual() {
 			parameters = append(parameters, parameter{p.Name, p.Help, p.Range(), m.Usual(p)})
 		}
 	}

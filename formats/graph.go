@@ -98,7 +98,23 @@ func ReadAnyGraph(ctx context.Context, path string) (g graph.Named, notices []st
 	b := newBuilder()
 	notices, err = readEdges(ctx, path, func(from, to string, directed bool) error { return b.add(0, from, to, directed) })
 	nodes, graphs := b.finish()
-	return graph.Named{Nodes: nodes, Edges: slices.Concat(graphs...)}, notices, err
+	return graph.Named{Nodes: nodes, Edges: slices.Concat(graphs...)}, append(notices, lookalikes(nodes)...), err
+}
+
+// lookalikes names the nodes that may be one node typed in two ways. They stay apart, as variables a and A can both exist.
+func lookalikes(nodes []string) []string {
+	var pairs []string
+	first := map[string]string{}
+	for _, name := range nodes {
+		if other, seen := first[data.Fold(name)]; seen {
+			pairs = append(pairs, data.Quote(other)+" and "+data.Quote(name))
+		}
+		first[data.Fold(name)] = name
+	}
+	if pairs == nil {
+		return nil
+	}
+	return []string{"these are read as different nodes, though they look alike: " + data.List(pairs)}
 }
 
 // edgeVisitor takes an edge, or a lone node with an empty to.
@@ -128,7 +144,7 @@ func readEdges(ctx context.Context, path string, visit edgeVisitor) (notices []s
 func ReadEnsemble(ctx context.Context, path string) (nodes []string, graphs [][]graph.Edge, notices []string, err error) {
 	b, indexes := newBuilder(), map[string]int{}
 	notices, err = readRecords(ctx, path, []string{"replicate", "from", "to", "directed"}, 3, func(cells []string) error {
-		if cells[0] == "" {
+		if cells[0] == "" || cells[0] == "-" || cells[0] == "NA" {
 			return errors.New("the replicate is not named")
 		}
 		if _, seen := indexes[cells[0]]; !seen {
@@ -139,5 +155,5 @@ func ReadEnsemble(ctx context.Context, path string) (nodes []string, graphs [][]
 	if nodes, graphs = b.finish(); err == nil && (len(graphs) < 2 || len(nodes) < 2) {
 		err = fmt.Errorf("%s: variability needs two graphs and two nodes, and there are %d and %d", path, len(graphs), len(nodes))
 	}
-	return nodes, graphs, notices, err
+	return nodes, graphs, append(notices, lookalikes(nodes)...), err
 }

@@ -78,7 +78,7 @@ func (d *datasetPane) row(c *prepare.Column, width int) string {
 	case !c.Used:
 		mark, paint = "✗", faint
 	case c.Strays != nil || c.Doubt != "":
-		mark, kind, paint = "!", "stray text", alarm
+		mark, kind, paint = "!", "has text", alarm
 	case c.Cuts != nil:
 		kind = data.Count(len(c.Cuts)+1, "bin")
 	case c.Kind == data.Discrete:

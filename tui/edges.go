@@ -34,7 +34,7 @@ func (e *edgesTab) filter(text string) {
 	wanted := make([]bool, len(r.Nodes))
 	e.nameWidth = 4
 	for v, name := range r.Nodes {
-		wanted[v], e.nameWidth = matches(name, text), max(e.nameWidth, ansi.StringWidth(name))
+		wanted[v], e.nameWidth = matches(name, text), max(e.nameWidth, ansi.StringWidth(display.Clean(name)))
 	}
 	e.rows = slices.DeleteFunc(slices.Clone(r.Pairs), func(p boot.Pair) bool { return !wanted[p.From] && !wanted[p.To] })
 	switch threshold := r.Threshold(); e.order {

@@ -59,7 +59,7 @@ func (f *form) view(width, height int) []string {
 		case field != nil && field.owner == f && i == f.cursor.at:
 			return name + field.view(width-nameWidth-1)
 		case value == "":
-			return name + faint(cmp.Or(p.Unset, "none"))
+			return name + faint(cmp.Or(engine.MethodOf(w.settings).Usual(p), "none"))
 		case w.settings.Has(p.Name):
 			return name + strong(value)
 		}

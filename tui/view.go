@@ -15,6 +15,7 @@ import (
 
 const (
 	fullWidth, fullHeight = 80, 24 // below these, one pane shows at a time
+	leastInside           = 10     // cells that a pane may count on; the frame clips the rest
 	detailRows            = 2
 	headerRows            = 2 // of the Results pane
 	resultsTitle          = "4 Results "
@@ -45,13 +46,13 @@ func (m *model) View() tea.View {
 	height := max(m.height-detailRows-1, 3)
 	lines := make([]string, height)
 	if m.overlay != nil {
-		title, content := m.overlay.view(m.width-2, height-2)
+		title, content := m.overlay.view(max(m.width-2, leastInside), max(height-2, leastInside/2))
 		lines = frame(focused(" "+display.Clean(title)+" "), content, m.width, height, true)
 	} else {
 		placed := m.rectangles()
 		for a := range areas {
 			if r, shown := placed[a]; shown {
-				for i, line := range frame(m.title(a), m.content(a, r.Dx()-2, r.Dy()-2), r.Dx(), r.Dy(), a == m.focus) {
+				for i, line := range frame(m.title(a), m.content(a, max(r.Dx()-2, leastInside), max(r.Dy()-2, leastInside/2)), r.Dx(), r.Dy(), a == m.focus) {
 					lines[r.Min.Y+i] += line
 				}
 			}
@@ -164,7 +165,7 @@ func (m *model) footer() string {
 		text = " " + accent(progress) + "  " + strong("esc") + " cancel "
 	}
 	for _, a := range slices.Concat(m.actionsIn(everywhere)[:1], m.actionsIn(m.focus), m.actionsIn(everywhere)[1:]) {
-		if entry := " " + strong(a.key()) + " " + a.hint + " "; a.hint != "" && a.obstacle(m) == "" && ansi.StringWidth(text+entry+always) <= m.width {
+		if entry := " " + strong(a.key()) + " " + a.hint + " "; a.hint != "" && a.obstacle(m) == "" && ansi.StringWidth(text+entry+always) < m.width {
 			text += entry
 		}
 	}

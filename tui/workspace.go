@@ -60,7 +60,7 @@ func (m *model) enter(session *sessions.Session, settings engine.Settings) {
 	if old != nil {
 		m.closing.Go(func() { closed <- old.close() })
 	}
-	w := &workspace{m: m, dataset: &engine.Dataset{Path: session.DataPath}, session: session, settings: settings}
+	w := &workspace{m: m, dataset: &engine.Dataset{Path: shortPath(session.DataPath)}, session: session, settings: settings}
 	w.ctx, w.stop = context.WithCancel(m.ctx)
 	m.work = w
 	m.resetPanes()

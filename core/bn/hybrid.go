@@ -52,7 +52,7 @@ func (p *Problem) maxMin(worker, x int) (members []int) {
 
 // SparseCandidate alternates two steps until the score stands (Friedman,
 // Nachman and Pe'er 1999). Each node's candidates become its parents and the
-// nodes that would gain most, so many in all; tabu search then runs within them.
+// nodes that would gain most, so many in all and at least one; tabu search then runs within them.
 func (p *Problem) SparseCandidate(count, patience int) Result {
 	free := p.newClimber(p.Knowledge.required)
 	for last := impossible; !p.stopped() && free.total() > last+p.tolerance; {
@@ -64,7 +64,7 @@ func (p *Problem) SparseCandidate(count, patience int) Result {
 				return cmp.Or(cmp.Compare(float32(row.toggle[b]), float32(row.toggle[a])), p.rank[a]-p.rank[b])
 			})
 			candidates[v] = slices.Concat(free.dag.Parents[v], others)
-			candidates[v] = candidates[v][:min(len(candidates[v]), max(count, len(free.dag.Parents[v])))]
+			candidates[v] = candidates[v][:min(len(candidates[v]), max(count, len(free.dag.Parents[v])+1))]
 		}
 		narrow := p.restrict(func(u, v int) bool { return slices.Contains(candidates[v], u) })
 		free = p.newClimber(narrow.newClimber(free.dag).tabu(patience).dag)

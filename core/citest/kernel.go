@@ -163,10 +163,28 @@ func (k *kernel) compare(xs, ys [][]float64, fitted int) Outcome {
 func (k *kernel) permutable(given []int) (measure func() Outcome, swap func(a, b int32)) {
 	basis := k.basis(given)
 	xs, ys := k.residuals(0, basis), k.residuals(1, basis)
-	measure = func() Outcome { return Outcome{k.statistic(xs, ys, 0), float64(len(xs) * len(ys)), 1} }
+	fitted := len(basis) // permuted residuals are no longer confined by the basis
+	measure = func() Outcome {
+		spread := 0.0 // dividing by it allows for residuals that are large in the same rows
+		for row := range k.roots {
+			spread += squaresAt(xs, row) * squaresAt(ys, row)
+		}
+		if spread == 0 {
+			return undecided
+		}
+		return Outcome{k.statistic(xs, ys, fitted) / (k.n * spread), float64(len(xs) * len(ys)), 1}
+	}
 	return measure, func(a, b int32) {
+		fitted = 1
 		for _, x := range xs {
 			x[a], x[b] = x[b], x[a]
 		}
 	}
+}
+
+func squaresAt(columns [][]float64, row int) (sum float64) {
+	for _, column := range columns {
+		sum += column[row] * column[row]
+	}
+	return sum
 }

@@ -4,11 +4,13 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var (
 	// identifierName matches id, sample_id, PatientID, and what pandas and R call row names.
 	identifierName = regexp.MustCompile(`^(?i:(.*[\W_])?ids?|id[\W_].*|index|row|row.?names?|unnamed: 0|column 1|\.\.\.1|#)$|[a-z]I[dD]$`)
+	withUnit       = regexp.MustCompile(`^[-+]?\d+(?:[.,]\d+ ?| )([\pL°][\pL°/²³]{0,9})$`)
 	dateName       = regexp.MustCompile(`(?i)(^|[\W_])(date|timestamp|datetime)([\W_]|$)`)
 )
 
@@ -39,6 +41,32 @@ func (b *builder) settleForm() {
 				b.spellings[code] = ""
 			}
 		}
+	}
+}
+
+// dropUnit reads a column of many texts such as "56.7 kg" as numbers. Cells in another unit become strays.
+func (b *builder) dropUnit() {
+	if b.Values != nil || b.Codes != nil && len(b.spellings) <= fewNumbers {
+		return
+	}
+	units, sampled, unit := map[string]int{}, 0, ""
+	for row := 0; row < b.Len() && sampled < headRows; row++ {
+		if cell := b.raw(row); cell != "" {
+			if match := withUnit.FindStringSubmatch(cell); match != nil && !looksLikeDate(cell) {
+				if units[match[1]]++; units[match[1]] > units[unit] {
+					unit = match[1]
+				}
+			}
+			sampled++
+		}
+	}
+	if 2*units[unit] <= sampled {
+		return
+	}
+	old := *b
+	*b = builder{Column: Column{Name: b.Name, Values: make([]float64, 0, b.Len())}, missing: b.missing}
+	for row := range old.Len() {
+		b.addNumber(trim(strings.TrimSuffix(old.raw(row), unit)))
 	}
 }
 

@@ -14,15 +14,15 @@ func Find(names []string, typed, noun string) (int, error) {
 	if at := slices.Index(names, typed); at >= 0 {
 		return at, nil
 	}
-	fold := func(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
-	wanted := fold(typed)
+	wanted := Fold(typed)
 	least := max(1, min(len(wanted)/3, 3))
 	var closest []string
 	for _, name := range names {
-		if name := fold(name); len(name) > len(wanted)+least || len(name) < len(wanted)-least {
+		folded := Fold(name)
+		if len(folded) > len(wanted)+least || len(folded) < len(wanted)-least {
 			continue
 		}
-		switch distance := levenshtein.ComputeDistance(wanted, fold(name)); {
+		switch distance := levenshtein.ComputeDistance(wanted, folded); {
 		case distance < least:
 			least, closest = distance, []string{name}
 		case distance == least:

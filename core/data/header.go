@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // headRows is how many lines are studied to find the separator and the header.
@@ -132,12 +134,12 @@ func looksLikeData(head []record) bool {
 		2*len(numbers) > len(cells) && !slices.IsSorted(numbers)
 }
 
-// Tidy trims a name, and makes each run of spaces in it one.
+// Tidy trims a name, makes each run of spaces in it one, and composes its accents.
 func Tidy(name string) string {
 	if name = trim(name); strings.ContainsFunc(name, unicode.IsSpace) {
-		return strings.Join(strings.Fields(name), " ")
+		name = strings.Join(strings.Fields(name), " ")
 	}
-	return name
+	return norm.NFC.String(name)
 }
 
 // nameColumns tidies the header's names, and makes them all different.

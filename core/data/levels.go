@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
-	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // tally counts each code.
@@ -29,13 +29,10 @@ type level struct {
 	codes    []int
 }
 
-// foldLevel gives spellings that differ only by spaces or letter case the same key.
-func foldLevel(spelling string) string {
-	return strings.ToLower(tidyLevel(spelling))
-}
-
-func tidyLevel(spelling string) string {
-	return norm.NFC.String(strings.Join(strings.Fields(spelling), " "))
+// Fold gives the same key to spellings that differ only by spaces, letter case or width, or a closing full stop.
+func Fold(spelling string) string {
+	key := strings.ToLower(Tidy(width.Fold.String(spelling)))
+	return cmp.Or(strings.TrimSuffix(key, "."), key)
 }
 
 // genotypes reports whether letter case carries meaning: every spelling is
@@ -89,14 +86,14 @@ func groupSpellings(spellings []string, counts [256]int) []*level {
 		}
 	}
 	slices.SortFunc(used, func(a, b int) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(spellings[a], spellings[b])) })
-	key := foldLevel
+	key := Fold
 	if genotypes(present) {
-		key = tidyLevel
+		key = Tidy
 	}
 	var levels []*level
 	byKey := map[string]*level{}
 	for _, code := range used {
-		name := tidyLevel(trim(spellings[code]))
+		name := Tidy(spellings[code])
 		l := &level{name: name, key: key(name)}
 		if n, ok := parseNumber(name); ok {
 			l.value, l.isNumber, l.name = n.value, true, FormatNumber(n.value)

@@ -14,12 +14,12 @@ var (
 )
 
 // isUnitsRow reports whether the first row describes the columns: it has no
-// number, and has text above most columns of numbers or only text in brackets.
+// number, and has text above most columns of numbers, or only above those, or only in brackets.
 func isUnitsRow(head []record) bool {
 	if len(head) < 4 || slices.ContainsFunc(head[0].cells, isNumber) {
 		return false
 	}
-	numeric, labelled, brackets := 0, 0, 0
+	numeric, labelled, brackets, texts := 0, 0, 0, 0
 	for i, cell := range head[0].cells {
 		numbers, words := 0, 0
 		for _, r := range head[1:] {
@@ -34,12 +34,15 @@ func isUnitsRow(head []record) bool {
 				labelled++
 			}
 		}
+		if !missingNumber(trim(cell)) {
+			texts++
+		}
 		if bracketed.MatchString(trim(cell)) {
 			brackets++
 		}
 	}
 	plain := recurring(head) == 0
-	return plain && labelled > 0 && (2*labelled >= numeric || brackets > 0) && filled(head[0].cells) > 1 ||
+	return plain && labelled > 0 && (labelled == texts || texts > 1 && (2*labelled >= numeric || brackets > 0)) ||
 		plain && brackets == filled(head[0].cells)
 }
 

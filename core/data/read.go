@@ -214,6 +214,7 @@ func (r *reader) finish() {
 	names := make([]string, len(r.builders))
 	for i, b := range r.builders {
 		names[i] = b.Name
+		b.dropUnit()
 		b.settleForm()
 	}
 	nameColumns(names, notice)

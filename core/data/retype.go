@@ -56,7 +56,7 @@ func (c *Column) numbers() Column {
 // encode turns numbers or text into levels, and returns the spellings that it merged.
 func (c *Column) encode() (coded *Column, merged []string, err error) {
 	// If the spellings are too many, they may be few enough once folded.
-	for _, key := range []func(string) string{func(cell string) string { return cell }, foldLevel} {
+	for _, key := range []func(string) string{func(cell string) string { return cell }, Fold} {
 		var spellings []string
 		codes, lookup := make([]uint8, 0, min(c.Len(), 4096)), map[string]uint8{"": Missing}
 		for row := range c.Len() {

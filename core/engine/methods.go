@@ -146,19 +146,24 @@ func (m *Method) Refuses(data *stats.Data, s Settings) error {
 }
 
 var orderUsual = map[string]string{
-	"penalty": "3 / ln(rows), from 0.4 to 1; 1 if a score is named", "sparsity": "1.5; 0 if a score is named", "restarts": "5 a variable, to 1000, or 5000 for continuous data",
+	"penalty": "3 / ln(rows) within 0.4 to 1, unless a score is named", "sparsity": "2 ln(variables/3) / ln(variables), unless a score is named", "restarts": "5 a variable, to 1000, or 5000 for continuous data",
 }
 
 // orderDefaults charge less than BIC for a parameter and more for an arc, which
-// the accuracy benchmark favours. A parameter still costs 1.5, or a resample's
-// repeated rows would join variables of many levels.
+// the accuracy benchmark favours. An arc costs 2 ln(variables/3), as the share of
+// pairs that are joined falls with their number. A parameter still costs 1.5, or
+// a resample's repeated rows would join variables of many levels.
 func orderDefaults(data *stats.Data) Settings {
-	penalty := math.Round(300/math.Log(float64(data.Rows))) / 100
-	most := 1000
+	nodes, most := float64(len(data.Levels)), 1000
 	if data.Kind() == stats.AllContinuous {
 		most = 5000
 	}
-	return Settings{"penalty": min(max(penalty, 0.4), 1), "sparsity": 1.5, "restarts": min(5*len(data.Levels), most)}
+	within := func(x, low, high float64) float64 { return math.Round(100*min(max(x, low), high)) / 100 }
+	return Settings{
+		"penalty":  within(3/math.Log(float64(data.Rows)), 0.4, 1),
+		"sparsity": within(2*math.Log(nodes/3)/math.Log(max(nodes, 3)), 0, 2),
+		"restarts": min(5*len(data.Levels), most),
+	}
 }
 
 // familyBudget is about how many families can be scored in ten seconds.

@@ -36,9 +36,9 @@ type Info struct {
 
 // All lists the scores.
 var All = []Info{
-	{"bic", "log-likelihood − penalty × ½ ln n × parameters", "Schwarz (1978)", "", "penalty"},
+	{"bic", "log-likelihood − penalty × ln(rows)/2 × parameters", "Schwarz (1978)", "", "penalty"},
 	{"aic", "log-likelihood − parameters", "Akaike (1974)", "", ""},
-	{"ebic", "BIC − 2 gamma × ln(variables) × parameters", "Foygel and Drton (2010)", "", "gamma"},
+	{"ebic", "BIC − 4 gamma × ln(variables) × arcs, as in bnlearn", "Foygel and Drton (2010)", "", "gamma"},
 	{"mdl", "BIC − ln(variables) × arcs, the cost of naming each parent", "Lam and Bacchus (1994)", "", ""},
 	{"loglik", "log-likelihood, which every arc raises", "", "", ""},
 	{"bde", "marginal likelihood under a uniform Dirichlet prior (BDeu)", "Heckerman, Geiger and Chickering (1995)", stats.AllDiscrete, "iss"},
@@ -108,7 +108,7 @@ func newCost(options Options, rows float64, variables int) cost {
 	case "bic":
 		c.parameter = options.Penalty * bic
 	case "ebic":
-		c.parameter = bic + 2*options.Gamma*naming
+		c = cost{bic, c.parent + 4*options.Gamma*naming}
 	case "mdl":
 		c = cost{bic, c.parent + naming}
 	}

@@ -10,7 +10,7 @@ import (
 // Line is how an edge is drawn.
 type Line uint8
 
-// The lines. Where two cross, a Double one passes over, and else the upright one.
+// The lines. Where two cross, the upright one passes over.
 const (
 	Hidden Line = iota
 	Dashed
@@ -77,8 +77,8 @@ func (c *canvas) at(x, y int) *cell {
 	return &c.cells[y*c.Width+x]
 }
 
-func (c *canvas) put(x, y int, glyph rune, line Line, winsTies bool) {
-	if old := c.at(x, y); old != nil && (old.line == Hidden || line == Double && old.line != Double || winsTies && (line == Double || old.line != Double)) {
+func (c *canvas) put(x, y int, glyph rune, line Line, over bool) {
+	if old := c.at(x, y); old != nil && (over || old.line == Hidden) {
 		*old = cell{glyph: glyph, line: line}
 	}
 }
