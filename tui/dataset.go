@@ -89,7 +89,7 @@ func (d *datasetPane) row(c *prepare.Column, width int) string {
 	if !c.Used && c.Kind.Learnable() {
 		kind = "unused"
 	}
-	kindWidth, missing := 8, ""
+	kindWidth, missing := max(8, min(len(kind), 10)), ""
 	if width >= 34 {
 		kindWidth, missing = 10, strings.Repeat(" ", 4)
 	}

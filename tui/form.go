@@ -71,10 +71,8 @@ func (f *form) detail() string {
 	p, settings := f.current(), f.m.work.resolved(engine.Boot).Settings
 	text := p.Name + ": " + p.Help + ". "
 	switch {
-	case p.Name == "score" && settings.Has("score"):
-		text += settings.Text("score") + " is " + score.Find(settings.Text("score")).Summary + ". ← → change it."
-	case p.Name == "test" && settings.Has("test"):
-		text += settings.Text("test") + " is " + citest.Find(settings.Text("test")).Summary + ". ← → change it."
+	case settings.Has(p.Name) && meaning(p, settings.Text(p.Name)) != "":
+		text += settings.Text(p.Name) + " is " + meaning(p, settings.Text(p.Name)) + ". ← → change it."
 	case p.Type == engine.List:
 		text += "Entries are " + p.Range() + "."
 	default:
@@ -189,12 +187,7 @@ func (f *form) edit() {
 func (f *form) pickChoice(p *engine.Param) {
 	var choices []choice
 	for _, name := range p.Choices {
-		c := choice{label: name, do: func() { f.m.work.set(p.Name, name) }}
-		if p.Name == "score" {
-			c.note = score.Find(name).Summary
-		} else if p.Name == "test" {
-			c.note = citest.Find(name).Summary
-		}
+		c := choice{label: name, note: meaning(p, name), do: func() { f.m.work.set(p.Name, name) }}
 		if err := f.unsuited(p, name); err != nil {
 			c.dim, c.do = true, func() { f.m.warn(err) }
 			c.note, _, _ = strings.Cut(err.Error(), ";")
@@ -203,6 +196,17 @@ func (f *form) pickChoice(p *engine.Param) {
 	}
 	choices = append(choices, choice{label: "(default)", do: f.reset})
 	f.m.pick(&picker{title: p.Name, help: p.Help, source: func(text string) []choice { return narrow(choices, text) }}, "", nil)
+}
+
+// meaning describes a score or a test.
+func meaning(p *engine.Param, name string) string {
+	switch p.Name {
+	case "score":
+		return score.Find(name).Summary
+	case "test":
+		return citest.Find(name).Summary
+	}
+	return ""
 }
 
 // lastName matches the name being typed at the end of an entry.

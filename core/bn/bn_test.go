@@ -46,7 +46,7 @@ func setup(t *testing.T, d *stats.Data, beliefs bn.Beliefs) bn.Setup {
 	}
 	sample := d.Weigh(nil)
 	return bn.Setup{
-		Knowledge: knowledge, Rows: d.Rows, NewScorer: score.Factory(sample, score.Options{Name: "bic", Penalty: 1}), Alpha: 0.05, MaxGiven: -1, Workers: 1,
+		Knowledge: knowledge, Rows: d.Rows, Levels: d.Levels, NewScorer: score.Factory(sample, score.Options{Name: "bic", Penalty: 1}), Alpha: 0.05, MaxGiven: -1, Workers: 1,
 		NewTester: func() citest.Tester { return citest.New(t.Context(), sample, citest.Options{Name: "lr"}) },
 	}
 }

@@ -38,11 +38,16 @@ func (p *Problem) maxMin(worker, x int) (members []int) {
 		next := slices.MaxFunc(nodes, func(a, b int) int { return p.compare(weakest[a], weakest[b], candidate.Evidence) })
 		nodes = graph.Without(nodes, next)
 		for size := range min(p.MaxGiven, len(members)+1) {
+			if p.tooMany(len(members), size) {
+				break
+			}
 			for others := range graph.Subsets(members, size) {
 				if len(nodes) == 0 || p.stopped() {
 					return append(members, next)
 				}
-				condition(graph.With(others, next))
+				if given := graph.With(others, next); p.affords(given) {
+					condition(given)
+				}
 			}
 		}
 		members = graph.With(members, next)

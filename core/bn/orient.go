@@ -33,12 +33,13 @@ func (s *skeleton) orient() Result {
 	colliders := make([][][2]int, s.n)
 	s.each(s.n, func(worker, z int) { colliders[z] = s.colliders(worker, z) })
 	o.accept(slices.Concat(colliders...))
-	for !s.stopped() && o.accept(o.propose(o.Compels)) {
+	for changed := true; changed && !s.stopped(); {
+		changed = o.accept(o.propose(o.Compels))
 	}
 	edges := o.Edges()
 	graph.Extend(s.n, edges)
 	graph.SortEdges(o.conflicts)
-	return Result{Edges: edges, Conflicts: o.conflicts}
+	return Result{Edges: edges, Conflicts: o.conflicts, Crowded: s.crowded}
 }
 
 // colliders lists the arcs of the v-structures x → z ← y: z is not in the set

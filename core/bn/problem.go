@@ -18,6 +18,7 @@ type Setup struct {
 	Knowledge *Knowledge
 	Isolated  []int // nodes that get no edges but the required ones
 	Rows      int
+	Levels    []int // of the variables; 0 for a continuous one
 
 	NewScorer  func() score.Scorer
 	MaxParents int // 0 for no limit
@@ -34,6 +35,7 @@ type Setup struct {
 type Result struct {
 	Edges     []graph.Edge
 	Conflicts []graph.Edge // whose directions the tests disagree on
+	Crowded   []bool       // the nodes with too many neighbours to test given every set of them
 	Posterior [][]float64  // P(u → v), from the learner of that name
 }
 

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"edgewise/core/citest"
 	"edgewise/core/graph"
 )
@@ -13,6 +15,7 @@ type skeleton struct {
 	*Problem
 	adjacent   [][]int
 	separators map[[2]int]separator // by pair, smaller first; empty sets are left out where marginal
+	crowded    []bool               // nodes whose larger sets of neighbours were not tried
 	marginal   bool                 // a pair that was never joined was independent outright
 }
 
@@ -58,6 +61,30 @@ func (p *Problem) test(worker, x int, given, candidates []int) []citest.Outcome 
 // separates is false where the data cannot tell, as in a table too sparse to have degrees of freedom.
 func (p *Problem) separates(o citest.Outcome) bool { return o.DF > 0 && o.P > p.Alpha }
 
+// rowsPerStratum is the least, on average, at which a test that finds nothing is worth believing.
+const rowsPerStratum = 5
+
+// affords reports whether there are rows enough to condition on some variables.
+func (p *Problem) affords(given []int) bool {
+	strata := 1
+	for _, z := range given {
+		if strata *= max(p.Levels[z], 1); strata > 1 && strata*rowsPerStratum > p.Rows {
+			return false
+		}
+	}
+	return true
+}
+
+// tooMany reports whether some nodes have more subsets of a size than are worth
+// trying. Hubs of near copies, which no test can part, would otherwise take for ever.
+func (p *Problem) tooMany(nodes, size int) bool {
+	limit := 200_000.0 // where a test costs no pass over the rows
+	if slices.Max(p.Levels) > 0 {
+		limit = 2000
+	}
+	return size > 1 && nodes > size && combin.GeneralizedBinomial(float64(nodes), float64(min(size, nodes/2))) > limit
+}
+
 // dependents lists, for each node, those that it depends on outright.
 func (p *Problem) dependents() [][]int {
 	adjacent := make([][]int, p.n)
@@ -79,7 +106,7 @@ func (p *Problem) dependents() [][]int {
 
 // newSkeleton joins the nodes that list each other, and the ends of required arcs.
 func (p *Problem) newSkeleton(lists [][]int) *skeleton {
-	s := &skeleton{Problem: p, adjacent: make([][]int, p.n), separators: map[[2]int]separator{}}
+	s := &skeleton{Problem: p, adjacent: make([][]int, p.n), crowded: make([]bool, p.n), separators: map[[2]int]separator{}}
 	for _, list := range lists {
 		slices.Sort(list)
 	}
@@ -99,10 +126,19 @@ func (p *Problem) newSkeleton(lists [][]int) *skeleton {
 // thin tries separating sets of rising size. Edges go only when a size is done,
 // and each keeps its set of highest p, so the order of the tests is of no account.
 func (s *skeleton) thin(size int) {
-	larger := func(nodes []int) bool { return len(nodes) > size }
+	larger := func(nodes []int) bool {
+		coarsest := slices.SortedFunc(slices.Values(nodes), func(a, b int) int { return s.Levels[a] - s.Levels[b] })
+		return len(nodes) > size && s.affords(coarsest[:size])
+	}
 	for ; size <= s.MaxGiven && slices.ContainsFunc(s.adjacent, larger) && !s.stopped(); size++ {
 		found := make([]map[int]separator, s.n)
-		s.each(s.n, func(worker, x int) { found[x] = s.separate(worker, x, size) })
+		s.each(s.n, func(worker, x int) {
+			if larger(s.adjacent[x]) && s.tooMany(len(s.adjacent[x]), size) {
+				s.crowded[x] = true
+			} else if larger(s.adjacent[x]) {
+				found[x] = s.separate(worker, x, size)
+			}
+		})
 		for x, separated := range found {
 			for y, by := range separated {
 				pair := graph.Edge{From: x, To: y}.Pair()
@@ -122,6 +158,8 @@ func (s *skeleton) separate(worker, x, size int) map[int]separator {
 	for given := range graph.Subsets(s.adjacent[x], size) {
 		if s.stopped() {
 			break
+		} else if !s.affords(given) {
+			continue
 		}
 		candidates = candidates[:0]
 		for _, y := range s.adjacent[x] {

@@ -128,7 +128,7 @@ func (g *Grid) Next() (cells []string, line int, err error) {
 		case line > 0 && g.mayBeNote(cells, reach) && len(g.notes) < headRows:
 			g.notes = append(g.notes, record{slices.Clone(cells), line})
 		case line > 0 && g.notes != nil: // they were rows after all; a negative line marks them as settled
-			rows := append(g.notes, record{slices.Clone(cells), line})
+			rows := slices.Concat(g.notes, []record{{slices.Clone(cells), line}})
 			for i := range rows {
 				rows[i].line *= -1
 			}

@@ -77,7 +77,7 @@ func findHeader(head []record, option string) (at int, named bool, err error) {
 			continue
 		}
 		least := min(width, max(2, (filled(head[len(head)/2].cells)+1)/2))
-		if filled(cells) < least && !(width == 2 && extent(cells) == 2) {
+		if filled(cells) < least && (width != 2 || extent(cells) != 2) {
 			continue
 		}
 		doubtful := isComment(cells) || extent(cells) != width

@@ -31,7 +31,7 @@ func describe(t *data.Table) string {
 	var text strings.Builder
 	for _, c := range t.Columns {
 		if c.Kind != data.Identifier {
-			fmt.Fprintln(&text, c.Name, c.Kind, c.Levels, c.Codes, c.Values, c.Strays, c.Doubt)
+			fmt.Fprintln(&text, c.Name, c.Kind, c.Levels, fmt.Sprintf("%d", c.Codes), c.Values, c.Strays, c.Doubt)
 		}
 	}
 	return text.String()

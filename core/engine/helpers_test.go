@@ -23,7 +23,7 @@ func spec(t testing.TB, task engine.Task, text string) engine.Spec {
 			t.Fatal(err)
 		}
 		if old := s.Settings.List(name); old != nil {
-			value = append(old, text)
+			value = append([]string{text}, old...)
 		}
 		s = s.With(name, value)
 	}

@@ -121,7 +121,7 @@ const wholeData = -1
 func (j *Job) learn(ctx context.Context, sample *stats.Sample, index, workers int) (bn.Result, []int, error) {
 	s := j.Spec.Settings
 	setup := bn.Setup{
-		Knowledge: j.knowledge, Isolated: sample.Constants(), Rows: sample.Rows, MaxParents: s.Int("max-parents"),
+		Knowledge: j.knowledge, Isolated: sample.Constants(), Rows: sample.Rows, Levels: sample.Levels, MaxParents: s.Int("max-parents"),
 		Alpha: s.Number("alpha"), MaxGiven: -1, Seed: boot.Stream(j.seed(), "search", index).Uint64(), Workers: workers,
 	}
 	if s.Has("max-given") {

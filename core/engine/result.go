@@ -130,6 +130,15 @@ func (j *Job) learnOnce(ctx context.Context, workers int) (*Result, error) {
 	if conflicts != nil {
 		r.notice("the tests conflict on the direction of %s, which get none: %s", data.Count(len(conflicts), "edge"), data.List(conflicts))
 	}
+	var crowded []string
+	for v, is := range learned.Crowded {
+		if is {
+			crowded = append(crowded, r.Nodes[v])
+		}
+	}
+	if crowded != nil {
+		r.notice("these have too many neighbours to test given every set of them, and may keep false edges: %s", data.List(crowded))
+	}
 	dag := graph.Member(len(r.Nodes), learned.Edges)
 	if limit := j.Spec.Settings.Int("max-parents"); limit > 0 && limit < len(r.Nodes)-1 {
 		if v := slices.IndexFunc(dag.Parents, func(parents []int) bool { return len(parents) == limit }); v >= 0 {

@@ -121,7 +121,7 @@ func TestBinning(t *testing.T) {
 	tied := table(t, "ramp,tied", 12, func(i int, _, _, _ float64) []any { return []any{float64(i*i) / 10, max(0.5, float64(i)-8.5)} })
 	for name, want := range map[string]string{"quantile": "[ramp=0.9,4.9 tied=0.5] [0 0 0 0 1 1 1 1 2 2 2 2]", "interval": "[ramp=4.0333333333333,8.0666666666667 tied=1.1666666666667,1.8333333333333] [0 0 0 0 0 0 0 1 1 2 2 2]"} {
 		p := check(t, tied, prepare.Options{Discretise: name, Bins: 3}, "ramp tied")
-		if got := fmt.Sprint(p.Cuts(), p.Data.Codes[0]); got != want {
+		if got := fmt.Sprintf("%s %d", p.Cuts(), p.Data.Codes[0]); got != want {
 			t.Errorf("%s: %s", name, got)
 		}
 		if again := check(t, tied, prepare.Options{Cuts: p.Cuts()}, "ramp tied"); fmt.Sprint(again.Data.Codes) != fmt.Sprint(p.Data.Codes) {

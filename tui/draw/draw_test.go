@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"edgewise/core/graph"
+	"edgewise/core/stats"
 )
 
 // letters draws each node as a run of its own letter.
@@ -45,21 +46,23 @@ func follow(grid [][]rune, x, y int) (node int, directed bool, err error) {
 	return 0, false, fmt.Errorf("the line leaves the drawing at %d, %d", x, y)
 }
 
+func randomGraph(t *rapid.T, n int) *graph.Graph {
+	g, order := graph.New(n), rapid.Permutation(stats.Sequence(0, n)).Draw(t, "order")
+	for _, code := range rapid.SliceOfN(rapid.IntRange(0, 2*n*n-1), n, 4*n).Draw(t, "edges") {
+		if a, b := code/2/n, code/2%n; a != b && code%2 == 0 {
+			g.AddArc(order[min(a, b)], order[max(a, b)])
+		} else if a != b {
+			g.AddUndirected(order[a], order[b])
+		}
+	}
+	return g
+}
+
 func TestTheDrawingConnectsExactlyTheRightNodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		widths := rapid.SliceOfN(rapid.IntRange(3, 12), 1, 20).Draw(t, "widths")
 		n := len(widths)
-		g, order := graph.New(n), rapid.Permutation(slices.Collect(func(yield func(int) bool) {
-			for v := 0; v < n && yield(v); v++ {
-			}
-		})).Draw(t, "order")
-		for _, code := range rapid.SliceOfN(rapid.IntRange(0, 2*n*n-1), n, 4*n).Draw(t, "edges") {
-			if a, b := code/2/n, code/2%n; a != b && code%2 == 0 {
-				g.AddArc(order[min(a, b)], order[max(a, b)])
-			} else if a != b {
-				g.AddUndirected(order[a], order[b])
-			}
-		}
+		g := randomGraph(t, n)
 		layout, err := New(widths, g.Edges())
 		if err != nil {
 			t.Fatal(err)
