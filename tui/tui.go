@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -26,8 +27,9 @@ type Options struct {
 // Run shows the workbench until the user quits or the context ends. Either way
 // it saves, and returns a line that says where.
 func Run(ctx context.Context, options Options) (farewell string, err error) {
-	// With a thread to spare, the interface does not wait for a worker's turn to end.
-	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), options.Workers+1))
+	// With threads to spare, the interface does not wait for a worker or the collector to end its turn.
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), options.Workers+4))
+	debug.SetGCPercent(100) // each collection stalls it a little
 	m, err := newModel(ctx, options)
 	if err != nil {
 		return "", err
