@@ -36,13 +36,14 @@ const graceTime = 5 * time.Second
 
 // app holds what all commands share.
 type app struct {
-	out      *bufio.Writer
-	errors   io.Writer
-	json     bool
-	workers  int
-	settings engine.Settings
-	inputs   []string // files that settings were read from
-	started  bool     // the command line was understood
+	out       *bufio.Writer
+	errors    io.Writer
+	json      bool
+	published bool // print the published tests too
+	workers   int
+	settings  engine.Settings
+	inputs    []string // files that settings were read from
+	started   bool     // the command line was understood
 }
 
 // Main runs the program, and returns its exit code.
@@ -93,7 +94,7 @@ func (a *app) root() *cobra.Command {
 	root.SetOut(a.out)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
 	root.PersistentFlags().IntVar(&a.workers, "workers", runtime.GOMAXPROCS(0), "the cores to use; never changes a result")
-	a.addFlag(root, root.PersistentFlags(), engine.MustParam("seed"))
+	a.addFlag(root, root.PersistentFlags(), engine.MustParam("seed"), false)
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		if a.workers < 1 || a.workers > 4096 {
 			return errors.New("--workers takes a whole number from 1 to 4096")
@@ -105,7 +106,8 @@ func (a *app) root() *cobra.Command {
 		return a.readListFiles(command.Context())
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.inspectCommand(), a.learnCommand(engine.Learn), a.learnCommand(engine.Boot), a.runCommand(), a.measuresCommand(),
+	root.AddCommand(a.inspectCommand(), a.learnCommand(engine.Learn), a.learnCommand(engine.Boot), a.learnCommand(engine.Sweep), a.learnCommand(engine.Validate),
+		a.runCommand(), a.measuresCommand(),
 		a.scoreCommand(), a.testCommand(), a.graphCommand(), a.separatedCommand(), a.compareCommand(), a.methodsCommand())
 	root.SetUsageFunc(usage)
 	return root

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,6 +20,7 @@ import (
 type setting struct {
 	*engine.Param
 	settings engine.Settings
+	several  bool // it may take a list or a range
 }
 
 func (s setting) String() string { return "" }
@@ -28,16 +30,21 @@ func (s setting) Type() string {
 }
 
 func (s setting) Set(text string) (err error) {
-	if s.Param.Type == engine.List {
+	switch earlier := cmp.Or(s.settings.Varying(s.Name), engine.Format(s.settings[s.Name])); {
+	case s.Param.Type == engine.List:
 		s.settings[s.Name] = append(s.settings.List(s.Name), text)
-	} else {
+	case s.several && (engine.IsSeveral(text) || earlier != ""): // a repeated flag adds to the list
+		_, err = s.ParseSeveral(text)
+		delete(s.settings, s.Name)
+		s.settings["vary"] = s.settings.Vary(s.Name, strings.TrimPrefix(earlier+","+text, ",")).List("vary")
+	default:
 		s.settings[s.Name], err = s.Parse(text)
 	}
 	return err
 }
 
-func (a *app) addFlag(command *cobra.Command, flags *pflag.FlagSet, p *engine.Param) {
-	flag := flags.VarPF(setting{p, a.settings}, p.Name, "", describe(p))
+func (a *app) addFlag(command *cobra.Command, flags *pflag.FlagSet, p *engine.Param, several bool) {
+	flag := flags.VarPF(setting{p, a.settings, several}, p.Name, "", describe(p))
 	if p.Type == engine.Switch {
 		flag.NoOptDefVal = "true"
 	}
@@ -67,12 +74,15 @@ func describe(p *engine.Param) string {
 	return text
 }
 
-// addSettings gives a command a flag for each parameter of a task.
-func (a *app) addSettings(command *cobra.Command, task engine.Task) *cobra.Command {
+// addSettings gives a command a flag for each parameter of some tasks.
+func (a *app) addSettings(command *cobra.Command, tasks ...engine.Task) *cobra.Command {
 	for _, p := range engine.Params {
-		if task.Offers(p) && p.Group != engine.Running {
-			a.addFlag(command, command.Flags(), p)
+		if slices.ContainsFunc(tasks, func(t engine.Task) bool { return t.Offers(p) }) && p.Group != engine.Running {
+			a.addFlag(command, command.Flags(), p, p.Sweeps() && slices.Contains(tasks, engine.Sweep))
 		}
+	}
+	if len(tasks) == 1 && tasks[0].Offers(engine.MustParam("draws")) {
+		command.Flags().BoolVar(&a.published, "published", false, "also print the published tests of maximum entropy, which miss their level")
 	}
 	return command
 }
@@ -126,9 +136,9 @@ func usage(command *cobra.Command) error {
 		}
 		groups[group] = append(groups[group], [2]string{name, text})
 	})
-	order := []engine.Group{engine.Learning, engine.Resampling, engine.Running, engine.Knowing, engine.Preparing, engine.Reading}
+	order := []engine.Group{engine.Learning, engine.Resampling, engine.Sweeping, engine.Validating, engine.Measuring, engine.Running, engine.Knowing, engine.Preparing, engine.Reading}
 	if !command.HasParent() {
-		order, lines = []engine.Group{engine.Running}, slices.Insert(lines, 1, "       edgewise COMMAND [FLAGS]", "", "The workbench takes the flags of boot as its first settings.")
+		order, lines = []engine.Group{engine.Running}, slices.Insert(lines, 1, "       edgewise COMMAND [FLAGS]", "", "The workbench takes the flags of boot, sweep and validate as its first settings.")
 	}
 	for _, group := range order {
 		section(string(group), groups[group])

@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"edgewise/core/boot"
 	"edgewise/core/engine"
 	"edgewise/display"
 	"edgewise/formats"
@@ -43,11 +41,13 @@ func (o *outputs) check(inputs ...string) error {
 
 func (a *app) learnCommand(task engine.Task) *cobra.Command {
 	var o outputs
-	summary, example := "learn one network", "edgewise learn example:asia --algorithm tabu -o asia.dot"
-	if task == engine.Boot {
-		summary, example = "learn on resamples: edge strengths and variability", "edgewise boot example:marks --algorithm hc --save marks.toml"
-	}
-	command := newCommand(string(task)+" DATA", summary, example, func(ctx context.Context, args []string) error {
+	texts := map[engine.Task][2]string{
+		engine.Learn:    {"learn one network", "example:asia --algorithm tabu -o asia.dot"},
+		engine.Boot:     {"learn on resamples: edge strengths and variability", "example:marks --algorithm hc --save marks.toml"},
+		engine.Sweep:    {"bootstrap a grid of settings, and recommend one", "example:asia --algorithm hc,pc --penalty 0.5:4:x2 --alpha 0.01,0.05"},
+		engine.Validate: {"cross-validate a setting", "example:coronary --algorithm hc --target Smoking"},
+	}[task]
+	command := newCommand(string(task)+" DATA", texts[0], fmt.Sprint("edgewise ", task, " ", texts[1]), func(ctx context.Context, args []string) error {
 		return a.learn(ctx, args[0], engine.Spec{Task: task, Settings: a.settings}, o)
 	})
 	o.addFileFlag(command)
@@ -63,7 +63,7 @@ func (a *app) learn(ctx context.Context, path string, spec engine.Spec, o output
 	if sessions.Is(path) {
 		return engine.Usagef("%s is a session; use `edgewise run`", path)
 	}
-	if err := o.check(append(a.inputs, path)...); err != nil {
+	if err := o.check(append(a.inputs, path, spec.Settings.Text("test-data"))...); err != nil {
 		return err
 	}
 	job, err := (&engine.Dataset{Path: path}).Plan(ctx, spec)
@@ -73,7 +73,7 @@ func (a *app) learn(ctx context.Context, path string, spec engine.Spec, o output
 	session := sessions.New(path)
 	defer session.Close()
 	if o.session != "" {
-		if err := errors.Join(session.Bind(job.Data.Table), session.SaveAs(o.session)); err != nil {
+		if err := errors.Join(session.Bind(job.Source()), session.SaveAs(o.session)); err != nil {
 			return err
 		}
 	}
@@ -89,7 +89,7 @@ func (a *app) learn(ctx context.Context, path string, spec engine.Spec, o output
 		return err
 	}
 	if o.ensemble != "" && result.Complete() {
-		err = errors.Join(err, formats.WriteEnsemble(o.ensemble, result.Nodes, session.Ensemble(job).Done(result.Replicates)))
+		err = errors.Join(err, formats.WriteEnsemble(o.ensemble, result.Nodes, job.Open(session.Ensemble)[0].Done(result.Replicates)))
 	}
 	return errors.Join(err, a.printResult(result, nil, o))
 }
@@ -97,7 +97,7 @@ func (a *app) learn(ctx context.Context, path string, spec engine.Spec, o output
 // execute runs a job with its progress on a terminal, and saves.
 func (a *app) execute(ctx context.Context, session *sessions.Session, id int, job *engine.Job) (*engine.Result, error) {
 	if term.IsTerminal(os.Stderr.Fd()) {
-		defer a.showProgress(session.Ensemble(job), job.Steps())()
+		defer a.showProgress(job, job.Open(session.Ensemble))()
 	}
 	result, err := session.Execute(ctx, id, job, a.workers)
 	if saveErr := session.Save(); saveErr != nil {
@@ -109,15 +109,14 @@ func (a *app) execute(ctx context.Context, session *sessions.Session, id int, jo
 	return result, err
 }
 
-func (a *app) showProgress(ensemble *boot.Ensemble, total int) (stop func()) {
+func (a *app) showProgress(job *engine.Job, ensembles engine.Ensembles) (stop func()) {
 	start, ticker, quit := time.Now(), time.NewTicker(200*time.Millisecond), make(chan bool)
-	finished := func() int { return total - len(ensemble.Missing(total)) }
-	atStart := finished()
+	atStart := job.Done(ensembles)
 	go func() {
 		for {
 			select {
 			case <-ticker.C:
-				_, _ = fmt.Fprint(a.errors, "\r"+display.Progress(finished(), total, atStart, time.Since(start))+"\x1b[K")
+				_, _ = fmt.Fprint(a.errors, "\r"+display.Progress(job.Done(ensembles), job.Steps(), atStart, time.Since(start))+"\x1b[K")
 			case <-quit:
 				return
 			}
@@ -137,51 +136,6 @@ func (a *app) printPlan(job *engine.Job) error {
 		return []string{display.Settings(job.Spec), fmt.Sprintf("networks to learn: %s, on %s rows × %s variables, in about %s beyond the table",
 			display.Whole(max(job.Steps(), 1)), display.Whole(rows), display.Whole(len(nodes)), humanize.Bytes(uint64(memory)))}
 	})
-}
-
-// printResult writes no file for a result that was cut short, lest it pass for the whole.
-func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
-	var err error
-	if o.file != "" && r.Complete() {
-		err = formats.WriteResult(o.file, r)
-	}
-	return errors.Join(err, a.answer(slices.Concat(r.AllNotices(), notices), func() formats.Object { return formats.ResultObject(r) }, func() []string {
-		lines := []string{fmt.Sprintf("%s rows × %s variables · %s", display.Whole(r.Rows), display.Whole(len(r.Nodes)), display.Settings(r.Spec)), display.Outcome(r)}
-		for _, cuts := range r.Cuts {
-			lines = append(lines, "--cuts "+cuts)
-		}
-		if !r.Weighted() {
-			var rows [][]string
-			for _, p := range r.Oriented() {
-				rows = append(rows, []string{r.Nodes[p.From], display.Arrow(p.Edge), r.Nodes[p.To], display.Remark(p)})
-			}
-			return slices.Concat(lines, []string{""}, display.Table(rows))
-		}
-		return slices.Concat(lines, strengthLines(r.Nodes, r.Oriented(), r.Threshold(), r.Replicates-r.Failed), variabilityLines(r.Pairs, r.Variability))
-	}))
-}
-
-// strengthLines lists the significant pairs, and below the threshold those worth a look.
-func strengthLines(nodes []string, pairs []boot.Pair, threshold float64, graphs int) []string {
-	const faint, mostBelow = 0.05, 20
-	rows, above := [][]string{{"from", "", "to", "strength", "", "direction"}}, 0
-	for _, p := range pairs {
-		if p.Passes(threshold) {
-			above++
-		} else if p.Strength < faint || len(rows) > above+mostBelow {
-			break
-		}
-		strength := fmt.Sprintf("%.3f", p.Strength)
-		if graphs > 0 {
-			strength += fmt.Sprintf(" ±%.3f", p.StandardError(graphs))
-		}
-		rows = append(rows, []string{nodes[p.From], display.Arrow(p.Edge), nodes[p.To], strength, display.Bar(p.Strength, 10), fmt.Sprintf("%.2f", p.Direction), display.Remark(p)})
-	}
-	lines := slices.Insert(display.Table(rows), 1+above, "┄┄┄┄┄┄ threshold "+strconv.FormatFloat(threshold, 'g', 4, 64)+" ┄┄┄┄┄┄")
-	if hidden := len(pairs) + 1 - len(rows); hidden > 0 {
-		lines = append(lines, fmt.Sprintf("weaker pairs: %d, which --json and -o list", hidden))
-	}
-	return append([]string{""}, lines...)
 }
 
 func (a *app) runCommand() *cobra.Command {

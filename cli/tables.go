@@ -4,14 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"edgewise/core/boot"
 	"edgewise/core/engine"
-	"edgewise/core/measures"
 	"edgewise/display"
 	"edgewise/formats"
 	"edgewise/sessions"
@@ -113,31 +110,25 @@ func (a *app) testCommand() *cobra.Command {
 }
 
 func (a *app) measuresCommand() *cobra.Command {
-	return newCommand("measures ENSEMBLE.csv", "variability of graphs learned elsewhere: rows of replicate,from,to,directed", "edgewise measures graphs.csv",
+	command := newCommand("measures ENSEMBLE.csv", "variability of graphs learned elsewhere: rows of replicate,from,to,directed", "edgewise measures graphs.csv",
 		func(ctx context.Context, args []string) error {
 			nodes, graphs, notices, err := formats.ReadEnsemble(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			variability, err := measures.Measure(len(nodes), graphs)
+			variability, more, err := engine.MeasureGraphs(ctx, nodes, graphs, a.settings, a.workers)
 			if err != nil {
 				return err
 			}
 			pairs := boot.Tally(graphs)
-			return a.answer(notices, func() formats.Object {
+			return a.answer(append(notices, more...), func() formats.Object {
 				object := formats.Object{"replicates": len(graphs), "nodes": nodes, "edges": formats.Pairs(nodes, pairs, boot.L1Threshold, len(graphs))}
-				formats.AddVariability(object, variability)
+				formats.AddVariability(object, nodes, pairs, variability)
 				return object
 			}, func() []string {
 				return slices.Concat([]string{fmt.Sprintf("%s graphs on %s nodes", display.Whole(len(graphs)), display.Whole(len(nodes)))},
-					strengthLines(nodes, pairs, boot.L1Threshold, len(graphs)), variabilityLines(pairs, variability))
+					strengthLines(nodes, pairs, boot.L1Threshold, len(graphs)), a.variabilityLines(nodes, pairs, variability))
 			})
 		})
-}
-
-func variabilityLines(pairs []boot.Pair, v *measures.Variability) []string {
-	if v == nil {
-		return nil
-	}
-	return slices.Concat([]string{""}, display.Table(display.Measures(v)), []string{""}, strings.Split(ansi.Wordwrap(display.Verdict(pairs, v), 80, ""), "\n"))
+	return a.addSettings(command, engine.Measure)
 }

@@ -52,5 +52,5 @@ func (a *app) workbenchCommand() *cobra.Command {
 	command.Flags().BoolVar(&options.ASCII, "ascii", os.Getenv("EDGEWISE_ASCII") != "", "draw with ASCII only, as does EDGEWISE_ASCII=1")
 	command.Flags().BoolVar(&options.Mouse, "mouse", false, "click and scroll with the mouse, in place of the terminal's own selection")
 	command.Flags().StringVar(&options.Save, "save", "", "keep the work in a `SESSION.toml`, and not in an unnamed session")
-	return a.addSettings(command, engine.Boot)
+	return a.addSettings(command, engine.Boot, engine.Sweep, engine.Validate)
 }

@@ -43,7 +43,9 @@ func Settings(spec engine.Spec) string {
 		value := spec.Settings[p.Name]
 		text := p.Name + " " + engine.Format(value)
 		switch list := engine.Texts(value); {
-		case value == nil || p.Group == engine.Resampling:
+		case value == nil || p.Name == "replicates" || p.Name == "threshold":
+		case p.Name == "vary":
+			parts = append(parts, strings.ReplaceAll(strings.Join(list, " × "), "=", " "))
 		case p.Name == "algorithm" || p.Name == "score" || p.Name == "test":
 			parts = append(parts, list[0])
 		case engine.Format(value) == engine.Format(p.Default) && p.Name != "alpha":
@@ -65,7 +67,11 @@ func Outcome(r *engine.Result) string {
 		edges = data.Count(r.EdgeCount(), "significant edge")
 	}
 	switch {
-	case r.Spec.Task == engine.Boot && !r.Complete():
+	case r.Validation != nil:
+		return Validation(r)
+	case r.Grid != nil:
+		return fmt.Sprintf("%d cells × %d replicates · recommended: %s", len(r.Grid.Cells), r.Replicates, data.Count(r.EdgeCount(), "edge"))
+	case r.Spec.Task == engine.Boot && r.Replicates != r.Spec.Settings.Int("replicates"):
 		return fmt.Sprintf("%d of %d replicates · %s", r.Replicates, r.Spec.Settings.Int("replicates"), edges)
 	case r.Spec.Task == engine.Boot:
 		return fmt.Sprintf("%d replicates · %s", r.Replicates, edges)

@@ -20,6 +20,7 @@ import (
 	"edgewise/core/boot"
 	"edgewise/core/data"
 	"edgewise/core/engine"
+	"edgewise/display"
 )
 
 // maxTextBytes bounds the files that are parsed whole.
@@ -98,7 +99,30 @@ func WriteResult(path string, r *engine.Result) error {
 	case ".dot", ".gv":
 		return WriteFile(path, func(w io.Writer) error { return writeDOT(w, r) })
 	}
+	if r.Grid != nil {
+		return WriteTable(path, cellTable(r))
+	}
 	return WriteTable(path, EdgeTable(r.Nodes, resultEdges(r)))
+}
+
+// cellTable has a row for each cell of a sweep, with a column for each parameter that varies.
+func cellTable(r *engine.Result) [][]string {
+	axes, _ := r.Spec.Settings.Axes() // without them, the figures still stand
+	metrics, rows := display.Metrics(r.Grid), make([][]string, 1+len(r.Grid.Cells))
+	column := func(name string, text func(i int, c engine.Cell) string) {
+		rows[0] = append(rows[0], name)
+		for i, c := range r.Grid.Cells {
+			rows[1+i] = append(rows[1+i], text(i, c))
+		}
+	}
+	for _, axis := range axes {
+		column(axis.Name, func(_ int, c engine.Cell) string { return engine.Format(c.Settings[axis.Name]) })
+	}
+	for _, m := range metrics {
+		column(m.Name, func(_ int, c engine.Cell) string { return strings.TrimSuffix(data.FormatNumber(m.Of(c)), "NaN") })
+	}
+	column("recommended", func(i int, _ engine.Cell) string { return strconv.FormatBool(i == r.Grid.Recommended) })
+	return rows
 }
 
 // EdgeTable lays out edges, after a row for each node that has none.

@@ -69,18 +69,60 @@ func ResultObject(r *engine.Result) Object {
 	if r.Weighted() {
 		object["threshold"] = r.Threshold()
 	}
-	if r.Spec.Task == engine.Boot {
+	if r.Spec.Resamples() {
 		object["replicates"], object["failed"] = r.Replicates, r.Failed
-		AddVariability(object, r.Variability)
+		AddVariability(object, r.Nodes, r.Pairs, r.Variability)
+	}
+	if len(r.Shuffled) > 0 {
+		object["noise_check"] = Object{"edges": r.Shuffled[0], "shuffled_edges": r.Shuffled[1:]}
+	}
+	if r.Noise != nil {
+		object["noise"] = r.Noise
+	}
+	if r.Grid != nil {
+		object["cells"], object["recommended"], object["reason"] = cellObjects(r.Grid), r.Grid.Recommended, r.Grid.Reason
+	}
+	if v := r.Validation; v != nil {
+		object["heldout_rows"], object["log_loss"], object["log_loss_se"] = v.Rows, v.LogLoss, v.LogLossError
+		for name, loss := range map[string]*float64{"misclassification": v.Misclassified, "rss": v.RSS} {
+			if loss != nil {
+				object[name] = *loss
+			}
+		}
 	}
 	return object
 }
 
-// AddVariability adds the measures, which are null where there are none.
-func AddVariability(object Object, v *measures.Variability) {
-	if object["variability"], object["stability"] = v, nil; v != nil {
-		object["stability"] = v.Stability
+func cellObjects(g *engine.Grid) (cells []Object) {
+	for _, c := range g.Cells {
+		cell := Object{
+			"settings": c.Settings, "failed": c.Failed, "edge_count": c.EdgeCount, "heldout": c.Heldout, "heldout_se": c.HeldoutError, "seconds": c.Seconds,
+			"variability": c.Variability, "stability": nil,
+		}
+		if c.Variability != nil {
+			cell["stability"] = c.Variability.Stability
+		}
+		if c.SHD != nil {
+			cell["shd"] = *c.SHD
+		}
+		cells = append(cells, cell)
 	}
+	return cells
+}
+
+// AddVariability adds the measures, which are null where there are none, and where the graphs differ.
+func AddVariability(object Object, nodes []string, pairs []boot.Pair, v *measures.Variability) {
+	if object["variability"], object["stability"] = v, nil; v == nil {
+		return
+	}
+	unrest, links, names := map[string]float64{}, []Object{}, graph.Named{Nodes: nodes}
+	for _, at := range boot.Unrest(len(nodes), pairs) {
+		unrest[nodes[at.Node]] = at.Edges
+	}
+	for _, link := range v.Links {
+		links = append(links, Object{"first": names.Names(link.First[:]), "second": names.Names(link.Second[:]), "correlation": link.Correlation})
+	}
+	object["stability"], object["differing_edges"], object["links"] = v.Stability, unrest, links
 }
 
 // WriteJSON writes one indented value.

@@ -26,13 +26,13 @@ func ReadKnowledge(ctx context.Context, setting, entry string) (entries []string
 	case "prior":
 		_, err = readRecords(ctx, entry, []string{"from", "to", "probability", "directed"}, 3, func(cells []string) error {
 			directed, err := truth(cells[3], "directed")
-			entries = append(entries, arc(cells[0], cells[1], directed)+"="+strings.Replace(cells[2], ",", ".", 1))
+			entries = append(entries, Arc(cells[0], cells[1], directed)+"="+strings.Replace(cells[2], ",", ".", 1))
 			return err
 		})
 	default:
 		_, err = readEdges(ctx, entry, func(from, to string, directed bool) error {
 			if to != "" {
-				entries = append(entries, arc(from, to, directed))
+				entries = append(entries, Arc(from, to, directed))
 			}
 			return nil
 		})
@@ -40,7 +40,8 @@ func ReadKnowledge(ctx context.Context, setting, entry string) (entries []string
 	return entries, err
 }
 
-func arc(from, to string, directed bool) string {
+// Arc writes an edge as the knowledge settings take it.
+func Arc(from, to string, directed bool) string {
 	if directed {
 		return from + "->" + to
 	}

@@ -43,12 +43,13 @@ type runRecord struct {
 func (s *Session) encode() (string, error) {
 	s.lock.Lock()
 	f, runs := file{Format: format}, slices.Clone(s.runs)
-	f.Data.Path, f.Data.SHA256 = s.DataPath, s.sha256
-	if relative, err := filepath.Rel(filepath.Dir(s.path), s.DataPath); err == nil {
-		f.Data.Path = filepath.ToSlash(relative)
-	}
+	folder := filepath.Dir(s.path)
+	f.Data.Path, f.Data.SHA256 = relate(folder, s.DataPath), s.sha256
 	s.lock.Unlock()
 	for _, run := range runs {
+		if run.Spec.Settings.Has("test-data") {
+			run.Spec = run.Spec.With("test-data", relate(folder, run.Spec.Settings.Text("test-data")))
+		}
 		f.Runs = append(f.Runs, runRecord{run.ID, run.Name, run.Spec.Task, run.Spec.Settings, recordOf(run)})
 	}
 	text := bytes.NewBufferString(preamble)
@@ -94,14 +95,10 @@ func decode(text, path string) (*Session, error) {
 	for _, key := range meta.Undecoded() {
 		faults = append(faults, fmt.Errorf("the key %s is unknown", key))
 	}
-	dataPath := filepath.FromSlash(f.Data.Path)
-	if !filepath.IsAbs(dataPath) && !strings.HasPrefix(dataPath, examples.Prefix) {
-		dataPath = filepath.Join(filepath.Dir(path), dataPath)
-	}
-	s := New(dataPath)
+	s := New(locate(filepath.Dir(path), f.Data.Path))
 	s.path, s.sha256, s.onDisk = path, f.Data.SHA256, text
 	for at, record := range f.Runs {
-		run, err := record.run()
+		run, err := record.run(filepath.Dir(path))
 		if err != nil {
 			faults = append(faults, fmt.Errorf("run %d: %w", at+1, err))
 		}
@@ -121,24 +118,48 @@ func isNewer(text string) bool {
 }
 
 // run returns as much of the run as is sound, and the first fault.
-func (record runRecord) run() (Run, error) {
-	run := Run{ID: record.ID, Name: record.Name, Spec: engine.Spec{Task: record.Task, Settings: engine.Settings{}}}
-	var faults []error
-	if record.Task != engine.Learn && record.Task != engine.Boot {
-		faults = append(faults, fmt.Errorf("task is learn or boot, not %q", record.Task))
+func (record runRecord) run(folder string) (Run, error) {
+	settings, err := readSettings(record.Settings)
+	run, faults := Run{ID: record.ID, Name: record.Name, Spec: engine.Spec{Task: record.Task, Settings: settings}}, []error{err}
+	if settings.Has("test-data") {
+		run.Spec = run.Spec.With("test-data", locate(folder, settings.Text("test-data")))
 	}
-	for _, name := range slices.Sorted(maps.Keys(record.Settings)) {
-		param, err := engine.FindParam(name)
-		var value any
-		if err == nil {
-			value, err = param.ParseAll(engine.Texts(record.Settings[name]))
-		}
-		if faults = append(faults, err); err == nil {
-			run.Spec = run.Spec.With(param.Name, value)
-		}
+	if !slices.Contains([]engine.Task{engine.Learn, engine.Boot, engine.Sweep, engine.Validate}, record.Task) {
+		faults = append(faults, fmt.Errorf("task is learn, boot, sweep or validate, not %q", record.Task))
 	}
 	if record.Result != nil {
 		faults = append(faults, record.Result.restore(&run))
 	}
 	return run, cmp.Or(faults...)
+}
+
+// readSettings returns the settings that are sound, and the first fault.
+func readSettings(written map[string]any) (settings engine.Settings, fault error) {
+	settings = engine.Settings{}
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		param, err := engine.FindParam(name)
+		var value any
+		if err == nil {
+			value, err = param.ParseAll(engine.Texts(written[name]))
+		}
+		if fault = cmp.Or(fault, err); err == nil {
+			settings = settings.With(param.Name, value)
+		}
+	}
+	return settings, fault
+}
+
+// relate writes a path from the session's folder, so that the two can move together.
+func relate(folder, path string) string {
+	if relative, err := filepath.Rel(folder, New(path).DataPath); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}
+
+func locate(folder, path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) || strings.HasPrefix(path, examples.Prefix) {
+		return path
+	}
+	return filepath.Join(folder, path)
 }

@@ -34,11 +34,13 @@ func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []strin
 }
 
 // ReadEntries replaces the entries of a list setting that name files by what
-// those hold: knowledge, or the cut points of a session's latest result.
+// those hold: arcs, tiers, or the cut points of a session's latest result.
 func ReadEntries(ctx context.Context, param *engine.Param, entries []string) (all []string, err error) {
 	for _, entry := range entries {
 		read := []string{entry}
-		if param.Group == engine.Knowing {
+		if param.Name == "reference" && Is(entry) {
+			read, err = readNetwork(entry)
+		} else if param.Group == engine.Knowing || param.Name == "reference" {
 			read, err = formats.ReadKnowledge(ctx, param.Name, entry)
 		} else if param.Name == "cuts" && Is(entry) && !strings.Contains(entry, "=") {
 			read, err = readCuts(entry)
@@ -49,6 +51,17 @@ func ReadEntries(ctx context.Context, param *engine.Param, entries []string) (al
 		all = append(all, read...)
 	}
 	return all, nil
+}
+
+func readNetwork(path string) (entries []string, err error) {
+	result, err := latestOf(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range result.Network().Edges {
+		entries = append(entries, formats.Arc(result.Nodes[e.From], result.Nodes[e.To], e.Directed))
+	}
+	return entries, nil
 }
 
 func readCuts(path string) ([]string, error) {

@@ -27,10 +27,11 @@ type journal struct {
 }
 
 type entry struct {
-	Index    int      `json:"index"`
-	Edges    [][3]int `json:"edges"` // from, to, and 1 if directed
-	Constant []int    `json:"constant,omitempty"`
-	Failure  string   `json:"failure,omitempty"`
+	Index    int           `json:"index"`
+	Edges    [][3]int      `json:"edges"` // from, to, and 1 if directed
+	Constant []int         `json:"constant,omitempty"`
+	Failure  string        `json:"failure,omitempty"`
+	Heldout  *boot.Heldout `json:"heldout,omitempty"`
 }
 
 func journalPath(session string) string { return session + ".journal" }
@@ -61,7 +62,7 @@ func (j *journal) append(key string, r boot.Replicate) {
 	if j == nil {
 		return
 	}
-	e := entry{r.Index, make([][3]int, len(r.Edges)), r.Constant, r.Failure}
+	e := entry{r.Index, make([][3]int, len(r.Edges)), r.Constant, r.Failure, r.Heldout}
 	for i, edge := range r.Edges {
 		if e.Edges[i] = [3]int{edge.From, edge.To}; edge.Directed {
 			e.Edges[i][2] = 1
@@ -103,7 +104,7 @@ func parseEntry(text []byte, key string, nodes int) (r boot.Replicate, ok bool) 
 		return r, false
 	}
 	outside := func(v int) bool { return v < 0 || v >= nodes }
-	r = boot.Replicate{Index: e.Index, Constant: e.Constant, Failure: e.Failure}
+	r = boot.Replicate{Index: e.Index, Constant: e.Constant, Failure: e.Failure, Heldout: e.Heldout}
 	for _, edge := range e.Edges {
 		if outside(edge[0]) || outside(edge[1]) || edge[0] == edge[1] {
 			return r, false

@@ -2,7 +2,7 @@ package sessions
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -29,7 +29,12 @@ type resultRecord struct {
 	Cuts        []string              `toml:"cuts,omitempty"`
 	Notices     []string              `toml:"notices,omitempty"`
 	Edges       edgeRecords           `toml:"edges"`
+	Shuffled    []int                 `toml:"shuffled,omitempty"`
+	Unfinished  bool                  `toml:"unfinished,omitempty"`
 	Variability *measures.Variability `toml:"variability,omitempty"`
+	Noise       *engine.Noise         `toml:"noise,omitempty"`
+	Validation  *engine.Validation    `toml:"validation,omitempty"`
+	Grid        *gridRecord           `toml:"sweep,omitempty"`
 }
 
 type edgeRecord struct {
@@ -78,6 +83,7 @@ func recordOf(run Run) *resultRecord {
 	record := &resultRecord{
 		MadeBy: run.madeBy, Seconds: math.Round(run.Seconds*1000) / 1000, Rows: r.Rows, Nodes: r.Nodes, Replicates: r.Replicates, Failed: r.Failed,
 		EdgeCount: r.EdgeCount(), Score: r.Score, Cuts: r.Cuts, Notices: r.Notices, Variability: r.Variability,
+		Shuffled: r.Shuffled, Unfinished: r.Unfinished, Noise: r.Noise, Validation: r.Validation, Grid: gridRecordOf(r.Grid),
 	}
 	for _, p := range r.Pairs {
 		e := edgeRecord{From: r.Nodes[p.From], To: r.Nodes[p.To], Directed: p.Directed, Assumed: p.Assumed, Cycle: p.Cycle}
@@ -94,9 +100,11 @@ func (record *resultRecord) restore(run *Run) error {
 	r := &engine.Result{
 		Spec: run.Spec, Rows: record.Rows, Nodes: slices.Compact(slices.Sorted(slices.Values(record.Nodes))), Replicates: record.Replicates,
 		Failed: record.Failed, Cuts: record.Cuts, Notices: record.Notices, Variability: record.Variability,
+		Shuffled: record.Shuffled, Unfinished: record.Unfinished, Noise: record.Noise, Validation: record.Validation,
 	}
-	if v := r.Variability; len(r.Nodes) == 0 || v != nil && v.Arcs != nil && v.Arcs.Uniform == nil {
-		return errors.New("its result is incomplete; delete the result to have it computed again")
+	var err error
+	if r.Grid, err = record.Grid.grid(len(r.Nodes)); err != nil || len(r.Nodes) == 0 || !sound(r.Variability, len(r.Nodes)) || r.Noise != nil && len(r.Noise.Histogram) != engine.NoiseBins {
+		return cmp.Or(err, errIncomplete)
 	}
 	share := func(x *float64) float64 {
 		if x == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -35,7 +36,13 @@ func (r Run) Edited() bool { return r.Result != nil && r.madeBy != resultKey(r.S
 
 // resultKey leaves out the settings that a result can follow without learning again.
 func resultKey(spec engine.Spec) string {
-	return spec.With("replicates", nil).With("threshold", nil).Key()
+	if spec.Settings.Has("test-data") { // its folder may move
+		spec = spec.With("test-data", filepath.Base(spec.Settings.Text("test-data")))
+	}
+	if spec.Task != engine.Sweep { // whose cells are counted at one threshold
+		spec = spec.With("threshold", nil)
+	}
+	return spec.With("replicates", nil).Key()
 }
 
 // Session is the runs on one data file. Until it has a path it lives only in memory. Goroutines may share it.
@@ -128,7 +135,7 @@ func (s *Session) Bind(table *data.Table) error {
 // Add puts a job at the end of the runs, and returns its run. A run that differs
 // at most in its threshold, or in having fewer replicates, is taken over.
 func (s *Session) Add(job *engine.Job) (Run, error) {
-	if err := s.Bind(job.Data.Table); err != nil {
+	if err := s.Bind(job.Source()); err != nil {
 		return Run{}, err
 	}
 	s.lock.Lock()
@@ -180,13 +187,12 @@ func (s *Session) Delete(id int) {
 	s.runs = slices.DeleteFunc(s.runs, func(run Run) bool { return run.ID == id })
 }
 
-// Ensemble returns a job's replicates so far. New ones go to the journal.
-func (s *Session) Ensemble(job *engine.Job) *boot.Ensemble {
+// Ensemble returns the replicates so far under a key. New ones go to the journal.
+func (s *Session) Ensemble(key string, nodes int) *boot.Ensemble {
 	s.saving.Lock()
 	defer s.saving.Unlock()
-	key := job.ReplicateKey()
 	if s.ensembles[key] == nil {
-		s.ensembles[key] = boot.NewEnsemble(s.journal.read(key, len(job.Data.Names))...)
+		s.ensembles[key] = boot.NewEnsemble(s.journal.read(key, nodes)...)
 		s.ensembles[key].Record = func(r boot.Replicate) {
 			s.lock.Lock()
 			journal := s.journal
@@ -199,11 +205,11 @@ func (s *Session) Ensemble(job *engine.Job) *boot.Ensemble {
 
 // Execute finishes a run. If the context ends first, the run keeps the replicates that finished.
 func (s *Session) Execute(ctx context.Context, id int, job *engine.Job, workers int) (*engine.Result, error) {
-	if err := s.Bind(job.Data.Table); err != nil {
+	if err := s.Bind(job.Source()); err != nil {
 		return nil, err
 	}
 	start := time.Now()
-	result, err := job.Run(ctx, workers, s.Ensemble(job))
+	result, err := job.Run(ctx, workers, job.Open(s.Ensemble))
 	s.update(id, func(run *Run) {
 		if result == nil || err != nil && run.Result != nil && !run.Edited() && run.Result.Replicates > result.Replicates {
 			return

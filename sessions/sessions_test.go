@@ -106,7 +106,7 @@ func TestNamingAnUnnamedSessionMovesAllOfIt(t *testing.T) {
 	}
 	saved, err := Read(old.Path())
 	must(t, err)
-	if len(saved.Runs()) != 3 || saved.Latest().Replicates != 3 || len(s.journal.read(job.ReplicateKey(), 5)) != 3 {
+	if len(saved.Runs()) != 3 || saved.Latest().Replicates != 3 || strings.Count(contents(t, journalPath(old.Path())), "\n") != 8+3 {
 		t.Errorf("%+v", saved.Runs())
 	}
 }

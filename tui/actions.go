@@ -47,8 +47,8 @@ func unless(ready func(*model) bool, why string) func(*model) string {
 var (
 	aResult    = unless(func(m *model) bool { return m.work.shown != nil }, "there is no result yet; r learns one")
 	strengths  = unless(func(m *model) bool { return m.work.shown != nil && m.work.shown.Weighted() }, "only a bootstrap has strengths; b runs one")
-	aBootstrap = unless(func(m *model) bool { return m.work.shown != nil && m.work.shown.Spec.Task == engine.Boot }, "the result shown is not a bootstrap; b runs one")
-	aTable     = unless(func(m *model) bool { return m.work.prepared != nil }, "the data are not read yet")
+	aBootstrap = unless(func(m *model) bool { return m.work.shown != nil && m.work.shown.Spec.Resamples() }, "the result shown is not a bootstrap; b runs one")
+	aSweep     = unless(func(m *model) bool { return m.sweep.grid() != nil }, "the result shown is not a sweep")
 	aColumn    = unless(func(m *model) bool { return m.dataset.column() != nil }, "no column is selected")
 	anEdge     = unless(func(m *model) bool { return m.work.shown != nil && len(m.edges.rows) > 0 }, "no edge is selected")
 	aRun       = unless(func(m *model) bool { return len(m.runs.list()) > 0 }, "there are no runs yet")
@@ -71,12 +71,14 @@ func moving(across, down int) func(*model) {
 func actionTable() []action {
 	const far = 1 << 30
 	return []action{
-		{everywhere, keys("b"), "Bootstrap with the settings in the form", "bootstrap", nil, func(m *model) { m.work.run(engine.Boot) }},
+		{everywhere, keys("b"), "Bootstrap the settings in the form, or sweep them if any vary", "bootstrap", nil, func(m *model) { m.work.run(m.work.resampling()) }},
 		{everywhere, keys("u"), "Finish the unfinished runs", "finish", unfinished, func(m *model) { m.work.resume() }},
 		{everywhere, keys("o", "ctrl+o"), "Open a file, an example or a recent session", "open", nil, (*model).pickFile},
 		{everywhere, keys(":", "ctrl+p"), "Find a command by name", "commands", nil, (*model).openPalette},
 		{everywhere, keys("]"), "Next tab of the results", "next tab", nil, func(m *model) { m.cycleTab(1) }},
 		{everywhere, keys("r"), "Learn one network", "learn", nil, func(m *model) { m.work.run(engine.Learn) }},
+		{everywhere, keys("V"), "Cross-validate the settings in the form", "", nil, func(m *model) { m.work.run(engine.Validate) }},
+		{everywhere, keys("N"), "Set the threshold to what shuffled data reach", "", aBootstrap, func(m *model) { m.work.setThreshold("noise") }},
 		{everywhere, keys("a"), "Add replicates to the bootstrap shown", "add replicates", aBootstrap, func(m *model) { m.work.extend() }},
 		{everywhere, keys(">", "."), "Raise the threshold", "", strengths, func(m *model) { m.nudgeThreshold(1) }},
 		{everywhere, keys("<", ","), "Lower the threshold", "", strengths, func(m *model) { m.nudgeThreshold(-1) }},
@@ -96,6 +98,7 @@ func actionTable() []action {
 		{everywhere, keys("g"), "Show the Graph tab", "", nil, func(m *model) { m.showTab(inGraph) }},
 		{everywhere, keys("e"), "Show the Edges tab", "", nil, func(m *model) { m.showTab(inEdges) }},
 		{everywhere, keys("v"), "Show the Variability tab", "", nil, func(m *model) { m.showTab(inVariability) }},
+		{everywhere, keys("w"), "Show the Sweep tab", "", nil, func(m *model) { m.showTab(inSweep) }},
 		{everywhere, keys("R"), "Show the Runs tab", "", nil, func(m *model) { m.showTab(inRuns) }},
 		{everywhere, keys("+"), "Enlarge the pane, or restore it", "enlarge", nil, func(m *model) { m.zoomed = !m.zoomed }},
 		{everywhere, keys("down", "j"), "Move down", "", nil, moving(0, 1)},
@@ -119,9 +122,9 @@ func actionTable() []action {
 		{inDataset, keys("enter"), "Preview the rows, or edit the setting", "view", nil, func(m *model) { m.dataset.enter() }},
 		{inDataset, keys("backspace", "delete"), "Restore the setting's default", "", nil, func(m *model) { m.dataset.reset() }},
 		{inDataset, keys("c"), "Bin the column at given points", "", aColumn, func(m *model) { m.dataset.askCuts() }},
-		{inDataset, keys("w"), "Preview the rows", "", aTable, func(m *model) { m.dataset.preview() }},
 
-		{inAlgorithm, keys("enter", "space"), "Learn with the algorithm", "", nil, func(m *model) { m.work.run(engine.Learn) }},
+		{inAlgorithm, keys("space"), "Mark the algorithm for a sweep", "mark", nil, func(m *model) { m.panes[inAlgorithm].(*algorithmPane).mark() }},
+		{inAlgorithm, keys("enter"), "Learn with the algorithm", "", nil, func(m *model) { m.work.run(engine.Learn) }},
 
 		{inParameters, keys("enter", "space"), "Edit the parameter", "edit", nil, func(m *model) { m.panes[inParameters].(*form).edit() }},
 		{inParameters, keys("backspace", "delete"), "Restore the parameter's default", "", nil, func(m *model) { m.panes[inParameters].(*form).reset() }},
@@ -140,6 +143,13 @@ func actionTable() []action {
 		{inEdges, keys("enter"), "Show the edge in the graph", "", anEdge, func(m *model) { m.edges.locate() }},
 		{inEdges, keys("="), "Require the arc, or stop requiring it", "", anEdge, func(m *model) { m.edges.assert("require") }},
 		{inEdges, keys("!"), "Forbid the edge, or stop forbidding it", "", anEdge, func(m *model) { m.edges.assert("forbid") }},
+
+		{inVariability, keys("t"), "Show or hide the published tests, which miss their level", "tests", aBootstrap, func(m *model) { m.panes[inVariability].(*variabilityTab).toggleTests() }},
+
+		{inSweep, keys("enter"), "Open the cell as a result", "open", aSweep, func(m *model) { m.sweep.open() }},
+		{inSweep, keys("n"), "Next view: table, line chart, heat map, edges by setting", "view", aSweep, func(m *model) { m.sweep.mode = (m.sweep.mode + 1) % sweepViews }},
+		{inSweep, keys("m"), "Next figure to chart or sort by", "figure", aSweep, func(m *model) { m.sweep.metric++ }},
+		{inSweep, keys("S"), "Sort the table by that figure, or as the grid runs", "sort", aSweep, func(m *model) { m.sweep.sorted = !m.sweep.sorted }},
 
 		{inRuns, keys("enter"), "Reopen the run, with its settings", "open", aRun, func(m *model) { m.runs.reopen() }},
 		{inRuns, keys("c"), "Compare the run with the one shown", "compare", aRun, func(m *model) { m.runs.compare() }},

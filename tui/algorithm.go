@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"edgewise/core/engine"
 	"edgewise/display"
@@ -11,6 +13,7 @@ import (
 type algorithmPane struct {
 	m      *model
 	cursor cursor
+	first  string // a mark that is not yet a sweep
 }
 
 // lines holds the algorithms, with nil where a family's heading goes.
@@ -40,7 +43,7 @@ func (a *algorithmPane) view(_, height int) []string {
 		if method == nil {
 			return faint(lines[i+1].Family)
 		}
-		name := " " + display.Fit(method.Name, max(nameWidth, len(method.Name))) + " "
+		name := map[bool]string{true: "✓", false: " "}[slices.Contains(a.marked(), method.Name)] + display.Fit(method.Name, max(nameWidth, len(method.Name))) + " "
 		switch {
 		case a.refusal(method) != nil:
 			return faint(name + "✗ not for these data")
@@ -61,7 +64,31 @@ func (a *algorithmPane) detail() string {
 
 func (a *algorithmPane) choose(method *engine.Method) {
 	if method != nil && method != engine.MethodOf(a.m.work.settings) {
-		a.m.work.set("algorithm", method.Name)
+		if len(a.marked()) > 1 { // the marks decide what runs
+			a.m.work.settings = a.m.work.settings.With("algorithm", method.Name)
+		} else {
+			a.m.work.set("algorithm", method.Name)
+		}
+	}
+}
+
+// marked lists the algorithms to sweep, or the first one marked.
+func (a *algorithmPane) marked() []string {
+	return strings.FieldsFunc(cmp.Or(a.m.work.settings.Varying("algorithm"), a.first), func(r rune) bool { return r == ',' })
+}
+
+func (a *algorithmPane) mark() {
+	marked, name := a.marked(), engine.MethodOf(a.m.work.settings).Name
+	if at := slices.Index(marked, name); at >= 0 {
+		marked = slices.Delete(marked, at, at+1)
+	} else {
+		marked = append(marked, name)
+	}
+	if a.first = strings.Join(marked, ","); len(marked) > 1 {
+		a.m.work.vary("algorithm", a.first)
+		a.first = ""
+	} else if a.m.work.vary("algorithm", ""); len(marked) == 1 {
+		a.m.tell("Mark another algorithm to compare the two in a sweep.")
 	}
 }
 

@@ -159,8 +159,8 @@ func (m *model) pickSessionName() {
 
 func (m *model) pickExport() {
 	endings, confirmed := append([]string{".txt"}, formats.Endings...), ""
-	suggestion := m.stem() + map[area]string{inGraph: "-network.dot", inEdges: "-edges.csv", inVariability: "-result.json", inRuns: "-runs.txt"}[m.tab]
-	m.pickTarget("Export", "The ending decides: .csv or .tsv for the edges, .dot for the network, .json for everything, .txt for this view as text.", suggestion, endings,
+	suggestion := m.stem() + map[area]string{inGraph: "-network.dot", inEdges: "-edges.csv", inVariability: "-result.json", inSweep: "-sweep.csv", inRuns: "-runs.txt"}[m.tab]
+	m.pickTarget("Export", "The ending decides: .csv or .tsv for the edges or a sweep's cells, .dot for the network, .json for everything, .txt for this view as text.", suggestion, endings,
 		func(path string) error {
 			if err := formats.CheckTarget(path, endings, m.work.session.DataPath); err != nil {
 				return err

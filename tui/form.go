@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,10 +10,8 @@ import (
 	"edgewise/core/citest"
 	"edgewise/core/data"
 	"edgewise/core/engine"
-	"edgewise/core/prepare"
 	"edgewise/core/score"
 	"edgewise/display"
-	"edgewise/sessions"
 )
 
 // form edits the parameters of some groups. It is built from the engine's table.
@@ -25,18 +22,47 @@ type form struct {
 }
 
 func newParametersPane(m *model) *form {
-	return &form{m: m, groups: []engine.Group{engine.Learning, engine.Resampling, engine.Running, engine.Knowing}}
+	return &form{m: m, groups: []engine.Group{engine.Learning, engine.Resampling, engine.Running, engine.Knowing, engine.Sweeping, engine.Measuring, engine.Validating}}
 }
 
-func (f *form) params() (params []*engine.Param) {
-	spec := f.m.work.resolved(engine.Boot)
+// specs are what the form's settings can run: the cells of the sweep, or else the bootstrap, and the validation.
+func (f *form) specs() []engine.Spec {
+	w := f.m.work
+	specs := []engine.Spec{w.spec(engine.Boot)}
+	if sweep := w.spec(engine.Sweep); sweep.Settings.Has("vary") {
+		specs, _ = sweep.Grid() // a fault shows as the workspace's
+		specs = slices.CompactFunc(specs, func(a, b engine.Spec) bool {
+			return a.Settings["algorithm"] == b.Settings["algorithm"] && a.Settings["score"] == b.Settings["score"]
+		})
+		specs = append(specs[:min(len(specs), 30)], engine.Spec{Task: engine.Sweep, Settings: sweep.Settings.In(engine.Sweeping)})
+	}
+	specs = append(specs, engine.Spec{Task: engine.Validate, Settings: w.settings.In(engine.Validating)})
+	for i, spec := range specs {
+		specs[i] = w.resolve(spec)
+	}
+	return specs
+}
+
+// rows lists the parameters that some spec has, with the value in the first such.
+func (f *form) rows() (params []*engine.Param, values engine.Settings) {
+	specs, values := f.specs(), engine.Settings{}
 	for _, group := range f.groups {
 		for _, p := range engine.Params {
-			if p.Group == group && p.Name != "algorithm" && spec.Lacks(p) == nil {
-				params = append(params, p)
+			if p.Group != group || p.Name == "algorithm" || p.Name == "vary" {
+				continue
+			}
+			if at := slices.IndexFunc(specs, func(s engine.Spec) bool {
+				return (s.Task == engine.Boot || group == engine.Sweeping || group == engine.Validating) && s.Lacks(p) == nil
+			}); at >= 0 {
+				params, values[p.Name] = append(params, p), specs[at].Settings[p.Name]
 			}
 		}
 	}
+	return params, values
+}
+
+func (f *form) params() []*engine.Param {
+	params, _ := f.rows()
 	return params
 }
 
@@ -48,8 +74,8 @@ func (f *form) current() *engine.Param {
 
 func (f *form) view(width, height int) []string {
 	const nameWidth = 13
-	w, params := f.m.work, f.params()
-	resolved := w.resolved(engine.Boot).Settings
+	w := f.m.work
+	params, resolved := f.rows()
 	return f.cursor.rows(len(params), height, func(i int) string {
 		p := params[i]
 		name, value := display.Fit(p.Name, nameWidth), display.Clean(engine.Format(resolved[p.Name]))
@@ -58,6 +84,8 @@ func (f *form) view(width, height int) []string {
 			return alarm(display.Fit(p.Name, nameWidth-1)+"✗") + field.view(width-nameWidth-1)
 		case field != nil && field.owner == f && i == f.cursor.at:
 			return name + field.view(width-nameWidth-1)
+		case w.settings.Varying(p.Name) != "":
+			return name + accent(display.Clean(w.settings.Varying(p.Name)))
 		case value == "":
 			return name + faint(cmp.Or(engine.MethodOf(w.settings).Usual(p), "none"))
 		case w.settings.Has(p.Name):
@@ -77,6 +105,9 @@ func (f *form) detail() string {
 		text += "Entries are " + p.Range() + "."
 	default:
 		text += fmt.Sprintf("Takes %s. Default: %s.", p.Range(), engine.MethodOf(settings).Usual(p))
+		if p.Sweeps() {
+			text += " A list or range sweeps it."
+		}
 	}
 	return text
 }
@@ -88,13 +119,14 @@ func (f *form) move(across, down int) {
 		return
 	}
 	p, w := f.current(), f.m.work
-	value := w.resolved(engine.Boot).Settings[p.Name]
+	_, values := f.rows()
+	value := values[p.Name]
 	switch p.Type {
 	case engine.Switch:
 		w.set(p.Name, map[bool]any{false: true}[value == true])
 	case engine.Choice:
-		values := f.choices(p)
-		w.set(p.Name, values[(max(slices.Index(values, value), 0)+across+len(values))%len(values)])
+		choices := f.choices(p)
+		w.set(p.Name, choices[(max(slices.Index(choices, value), 0)+across+len(choices))%len(choices)])
 	case engine.Whole, engine.Number, engine.Level:
 		if next := stepNumber(p, value, float64(across)); next != value {
 			w.set(p.Name, next)
@@ -169,12 +201,16 @@ func (f *form) edit() {
 		parse := func(text string) (any, error) {
 			if strings.TrimSpace(text) == "" {
 				return nil, nil
+			} else if p.Sweeps() && engine.IsSeveral(text) {
+				return p.ParseSeveral(text)
 			}
 			return p.Parse(text)
 		}
 		m.ask("", "", func(text string) error {
 			value, err := parse(text)
-			if err == nil {
+			if _, several := value.([]any); several && err == nil {
+				m.work.vary(p.Name, text)
+			} else if err == nil {
 				m.work.set(p.Name, value)
 			}
 			return err
@@ -195,7 +231,13 @@ func (f *form) pickChoice(p *engine.Param) {
 		choices = append(choices, c)
 	}
 	choices = append(choices, choice{label: "(default)", do: f.reset})
-	f.m.pick(&picker{title: p.Name, help: p.Help, source: func(text string) []choice { return narrow(choices, text) }}, "", nil)
+	f.m.pick(&picker{title: p.Name, help: p.Help + map[bool]string{true: ". Type several, with commas, to sweep them."}[p.Sweeps()], source: func(text string) []choice { return narrow(choices, text) }}, "", func(text string) error {
+		_, err := p.ParseSeveral(text)
+		if err == nil && p.Sweeps() {
+			f.m.work.vary(p.Name, text)
+		}
+		return err
+	})
 }
 
 // meaning describes a score or a test.
@@ -207,66 +249,4 @@ func meaning(p *engine.Param, name string) string {
 		return citest.Find(name).Summary
 	}
 	return ""
-}
-
-// lastName matches the name being typed at the end of an entry.
-var lastName = regexp.MustCompile(`^(.*(?:->|--|<-|[,;<=]) *)?(.*)$`)
-
-// editList adds and removes a list's entries, and completes names.
-func (f *form) editList(p *engine.Param) {
-	m, w := f.m, f.m.work
-	source := func(text string) (choices []choice) {
-		entries, parts := w.settings.List(p.Name), lastName.FindStringSubmatch(text)
-		for i := 0; text == "" && i < len(entries); i++ {
-			choices = append(choices, choice{label: entries[i], note: "enter removes it", do: func() {
-				w.set(p.Name, slices.Delete(slices.Clone(entries), i, i+1))
-				f.editList(p)
-			}})
-		}
-		var names []string
-		if p.Name == "transform" {
-			names = prepare.Transforms
-		}
-		if w.prepared != nil && p.Name != "na" {
-			names = slices.Concat(names, w.prepared.ColumnNames())
-		}
-		for _, name := range names {
-			if len(choices) < len(entries)+200 && strings.HasPrefix(strings.ToLower(name), strings.ToLower(parts[2])) {
-				choices = append(choices, choice{label: name, completion: parts[1] + name, dim: true})
-			}
-		}
-		return choices
-	}
-	editor := &picker{title: p.Name, help: p.Help + ". Type " + p.Range() + ", then enter.", source: source, typed: true}
-	m.pick(editor, "", func(text string) error {
-		if strings.TrimSpace(text) != "" {
-			f.addEntry(editor, p, text)
-		}
-		return nil
-	})
-	editor.field.stays = true
-}
-
-// addEntry keeps an entry only if the settings can still run with it.
-func (f *form) addEntry(editor *picker, p *engine.Param, text string) {
-	m, w := f.m, f.m.work
-	spec, before := w.spec(engine.Learn), w.fault
-	m.background(func() event {
-		entries, err := sessions.ReadEntries(w.ctx, p, []string{expandHome(text)})
-		entries = slices.Concat(spec.Settings.List(p.Name), entries)
-		if err == nil && before == nil && p.Group != engine.Reading {
-			_, err = w.dataset.Plan(w.ctx, spec.With(p.Name, entries))
-		}
-		return func() {
-			if editor.field.fault = err; err != nil {
-				if m.overlay != editor {
-					m.warn(err)
-				}
-				return
-			}
-			w.set(p.Name, entries)
-			editor.field.setText(strings.TrimPrefix(editor.field.text(), text))
-			editor.refresh(editor.field.text())
-		}
-	})
 }

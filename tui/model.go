@@ -23,11 +23,12 @@ const (
 	inGraph
 	inEdges
 	inVariability
+	inSweep
 	inRuns
 	areas
 )
 
-var areaNames = [areas]string{"Dataset", "Algorithm", "Parameters", "Graph", "Edges", "Variability", "Runs"}
+var areaNames = [areas]string{"Dataset", "Algorithm", "Parameters", "Graph", "Edges", "Variability", "Sweep", "Runs"}
 
 // pane fills the rectangle that the root gives it.
 type pane interface {
@@ -59,6 +60,7 @@ type model struct {
 	dataset   *datasetPane
 	graph     *graphTab
 	edges     *edgesTab
+	sweep     *sweepTab
 	runs      *runsTab
 	panes     [areas]pane
 	focus     area
@@ -95,7 +97,8 @@ func newModel(ctx context.Context, options Options) (*model, error) {
 
 func (m *model) resetPanes() {
 	m.dataset, m.graph, m.edges, m.runs = newDatasetPane(m), &graphTab{m: m}, &edgesTab{m: m}, &runsTab{m: m}
-	m.panes = [areas]pane{m.dataset, &algorithmPane{m: m}, newParametersPane(m), m.graph, m.edges, &variabilityTab{m: m}, m.runs}
+	m.sweep = &sweepTab{m: m}
+	m.panes = [areas]pane{m.dataset, &algorithmPane{m: m}, newParametersPane(m), m.graph, m.edges, &variabilityTab{m: m}, m.sweep, m.runs}
 	m.filters = [areas]string{}
 }
 
@@ -191,6 +194,13 @@ func (m *model) cyclePane(step int) {
 		next = m.tab
 	}
 	m.focusOn(next)
+}
+
+// setTab changes the tab, and leaves the focus in its pane.
+func (m *model) setTab(tab area) {
+	if m.tab = tab; m.focus >= inGraph {
+		m.focus = tab
+	}
 }
 
 func (m *model) showTab(tab area) {

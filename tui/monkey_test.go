@@ -17,7 +17,7 @@ import (
 func TestRandomKeys(t *testing.T) {
 	t.Chdir(t.TempDir())
 	special := []rune{tea.KeyEnter, tea.KeyEnter, tea.KeyEscape, tea.KeyEscape, tea.KeyTab, tea.KeyDown, tea.KeyDown, tea.KeyUp, tea.KeyLeft, tea.KeyRight, tea.KeyEnd, tea.KeyBackspace}
-	const letters = "1234bragevRnmtpcdyiSCw+<>=!/:?[]HJKL ou5"
+	const letters = "1234bragevRnmtpcdyiSCwwVN,+<>=!/:?[]HJKL ou5"
 	for seed := range uint64(12) {
 		random, messages := rand.New(rand.NewPCG(seed, 1)), make(chan tea.Msg, 1<<16)
 		path := []string{"example:marks", "example:lawn", "absent.csv"}[seed%3]

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"edgewise/core/engine"
 	"edgewise/display"
 	"edgewise/sessions"
 )
@@ -66,6 +67,8 @@ func (t *runsTab) view(_, height int) []string {
 		}
 		if count := run.Spec.Settings.Int("replicates"); count > 0 {
 			replicates = fmt.Sprint(count)
+		} else if run.Spec.Task == engine.Validate {
+			replicates = "folds"
 		}
 		if r := run.Result; r != nil && r.Variability != nil && r.Variability.Stability != nil {
 			stability = fmt.Sprintf("%.2f", *r.Variability.Stability)
@@ -101,7 +104,9 @@ func (t *runsTab) reopen() {
 		return
 	}
 	w.show(run.ID, run.Result)
-	if t.m.showTab(inGraph); run.Result.Weighted() {
+	if t.m.showTab(inGraph); run.Result.Grid != nil {
+		t.m.showTab(inSweep)
+	} else if run.Result.Weighted() {
 		t.m.showTab(inEdges)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"edgewise/core/boot"
 	"edgewise/core/engine"
 	"edgewise/display"
 	"edgewise/sessions"
@@ -29,7 +28,7 @@ type task struct {
 	fresh   bool // its run is new to the session
 
 	cancel       context.CancelFunc // nil until it starts
-	ensemble     *boot.Ensemble     // nil until the journal is read
+	ensembles    engine.Ensembles   // nil until the journal is read
 	started      time.Time
 	done, before int // replicates
 	nextSnapshot time.Time
@@ -61,7 +60,18 @@ func (w *workspace) progress() string {
 	return text
 }
 
+// resampling is what b runs: a sweep if any parameter varies.
+func (w *workspace) resampling() engine.Task {
+	if w.spec(engine.Sweep).Settings.Has("vary") {
+		return engine.Sweep
+	}
+	return engine.Boot
+}
+
 func (w *workspace) previewTask() engine.Task {
+	if w.resampling() == engine.Sweep {
+		return engine.Sweep
+	}
 	if run, found := w.session.Find(w.runID); found && run.Spec.Task == engine.Boot && !run.Pending() && run.Seconds < quickBoot {
 		return engine.Boot
 	}
@@ -72,6 +82,9 @@ func (w *workspace) previewTask() engine.Task {
 func (w *workspace) preview(job *engine.Job) {
 	if len(w.queue) > 0 {
 		return
+	}
+	if job.Spec.Task == engine.Sweep && (w.shown == nil || w.shown.Grid == nil) {
+		w.m.setTab(inSweep)
 	}
 	earlier := w.glimpsed
 	if id := w.enqueue(job, true); id != earlier.id && time.Since(earlier.when) < glance {
@@ -138,19 +151,19 @@ func (w *workspace) advance() {
 	t, session := w.queue[0], w.session
 	ctx, cancel := context.WithCancel(w.ctx)
 	t.cancel, t.started = cancel, time.Now()
-	ready, finished := make(chan *boot.Ensemble, 1), make(chan error, 1)
+	ready, finished := make(chan engine.Ensembles, 1), make(chan error, 1)
 	w.running.Go(func() {
 		if !t.preview {
 			_ = w.save(session) // opens the journal; a failure is reported by the save that is due
 		}
-		ready <- session.Ensemble(t.job)
+		ready <- t.job.Open(session.Ensemble)
 		_, err := session.Execute(ctx, t.id, t.job, w.m.options.Workers)
 		finished <- err
 	})
 	w.m.background(func() event {
-		ensemble := <-ready
-		before := t.job.Steps() - len(ensemble.Missing(t.job.Steps()))
-		return func() { t.ensemble, t.before, t.done = ensemble, before, before }
+		ensembles := <-ready
+		before := t.job.Done(ensembles)
+		return func() { t.ensembles, t.before, t.done = ensembles, before, before }
 	})
 	w.m.background(func() event {
 		err := <-finished
@@ -168,21 +181,21 @@ func (w *workspace) tick(t *task) {
 	}
 	if t.preview && time.Since(t.started) > previewLimit {
 		w.drop()
-		w.m.tell("This takes a while, so it waits for you: r learns one network, and b bootstraps.")
+		w.m.tell("This takes a while, so it waits for you: r learns one network, and b runs it all.")
 		return
 	}
 	w.m.after(tickEvery, func() { w.tick(t) })
-	if t.ensemble == nil || t.job.Steps() == 0 {
+	if t.ensembles == nil {
 		return
 	}
 	last := t.done
-	if t.done = t.job.Steps() - len(t.ensemble.Missing(t.job.Steps())); t.done == last || time.Now().Before(t.nextSnapshot) {
+	if t.done = t.job.Done(t.ensembles); t.done == last || time.Now().Before(t.nextSnapshot) {
 		return
 	}
 	t.nextSnapshot = time.Now().Add(time.Hour)
 	w.m.background(func() event {
 		start := time.Now()
-		result, err := t.job.Summarise(t.ensemble)
+		result, err := t.job.Summarise(w.ctx, t.ensembles, 0)
 		return func() {
 			// However large the ensemble, looking at it takes a tenth of one core at most.
 			t.nextSnapshot = time.Now().Add(max(snapshotEvery, 10*time.Since(start)))
@@ -245,10 +258,10 @@ func (w *workspace) run(task engine.Task) {
 	if w.prepared == nil && w.checking == nil {
 		w.check(false)
 	}
-	if w.request(w.spec(task)); task == engine.Boot && !w.m.tabChosen {
-		if w.m.tab = inEdges; w.m.focus >= inGraph {
-			w.m.focus = inEdges
-		}
+	if w.request(w.spec(task)); task == engine.Sweep {
+		w.m.setTab(inSweep)
+	} else if task == engine.Boot && (!w.m.tabChosen || w.m.tab == inSweep) {
+		w.m.setTab(inEdges)
 	}
 }
 

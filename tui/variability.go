@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"edgewise/core/boot"
+	"edgewise/core/engine"
 	"edgewise/core/measures"
 	"edgewise/display"
 )
 
 // variabilityTab shows the measures as gauges, the strengths as a histogram, and what they mean.
 type variabilityTab struct {
-	m   *model
-	top int
+	m         *model
+	top       int
+	published bool
 }
 
 func (v *variabilityTab) view(width, height int) []string {
@@ -22,16 +23,19 @@ func (v *variabilityTab) view(width, height int) []string {
 	if r.Variability == nil {
 		lines := append([]string{""}, indent(wrap("Variability is measured over the networks of many resamples. Press b to bootstrap.", width-2))...)
 		if r.Weighted() {
-			lines = append(lines, indent(histogram(r.Pairs, r.Threshold(), width-2, 6))...)
+			lines = append(lines, indent(histogram(r, width-2, 6))...)
 		}
 		return lines
 	}
 	lines := append(wrap(display.Verdict(r.Pairs, r.Variability), min(width-2, 100)), gauges("Skeleton", &r.Variability.Skeleton, width-2)...)
-	lines = append(lines, histogram(r.Pairs, r.Threshold(), width-2, min(max(height-len(lines)-2, 3), 8))...)
+	lines = append(lines, histogram(r, width-2, min(max(height-len(lines)-2, 3), 8))...)
 	if r.Variability.Arcs != nil {
 		lines = slices.Concat(lines, []string{""}, gauges("Arcs", r.Variability.Arcs, width-2))
 	}
-	lines = slices.Concat(lines, []string{""}, display.Table(display.Measures(r.Variability)))
+	for _, text := range slices.Concat([]string{""}, display.Noise(r), display.Whereabouts(r.Nodes, r.Pairs, r.Variability), []string{"", display.Entropy(r.Variability)}) {
+		lines = append(lines, wrap(text, min(width-2, 100))...)
+	}
+	lines = slices.Concat(lines, display.Table(display.Tests(r.Variability, v.published)), []string{""}, display.Table(display.Measures(r.Variability)))
 	v.top = max(0, min(v.top, len(lines)-height))
 	shown := indent(lines[v.top:min(len(lines), v.top+height)])
 	if v.top+height < len(lines) && height > 0 {
@@ -64,20 +68,28 @@ func gauges(title string, s *measures.Spread, width int) []string {
 }
 
 // histogram counts the pairs ever seen, by strength. Heights go by square roots, so that the few in doubt show beside the many faint.
-func histogram(pairs []boot.Pair, threshold float64, width, height int) []string {
-	const bins = 20
+func histogram(r *engine.Result, width, height int) []string {
+	const bins = engine.NoiseBins
+	pairs, threshold := r.Pairs, r.Threshold()
 	var counts [bins]int
 	for _, p := range pairs {
-		counts[max(0, int(math.Ceil(p.Strength*bins-1e-9))-1)]++
+		counts[engine.StrengthBin(p.Strength)]++
 	}
 	each, most := max(1, min(width/bins, 4)), max(1, slices.Max(counts[:]))
 	cut := int(math.Round(threshold * bins))
-	lines := []string{strong("Strengths") + faint(fmt.Sprintf("  %d pairs; the tallest bar is %d", len(pairs), most))}
+	lines := []string{strong("Strengths") + faint(fmt.Sprintf(" %d pairs; tallest %d", len(pairs), most))}
+	if r.Noise != nil {
+		lines[0] += faint("; ░ noise")
+	}
 	for row := height - 1; row >= 0; row-- {
 		bars := make([]string, bins)
 		for i, count := range counts {
 			eighths := int(math.Ceil(math.Sqrt(float64(count)/float64(most)) * float64(8*height)))
 			bars[i] = strings.Repeat(string([]rune(" ▁▂▃▄▅▆▇█")[min(max(eighths-8*row, 0), 8)]), each)
+			if r.Noise != nil && each > 1 { // the noise stands beside each bar
+				noise := math.Sqrt(r.Noise.Histogram[i]/float64(most))*float64(height) > float64(row)
+				bars[i] = string([]rune(bars[i])[:(each+1)/2]) + strings.Repeat(map[bool]string{true: "░", false: " "}[noise], each/2)
+			}
 		}
 		lines = append(lines, faint(strings.Join(bars[:cut], ""))+accent(strings.Join(bars[cut:], "")))
 	}
@@ -96,5 +108,7 @@ func (v *variabilityTab) move(across, down int) {
 		v.m.nudgeThreshold(float64(across))
 	}
 }
+
+func (v *variabilityTab) toggleTests() { v.published, v.top = !v.published, math.MaxInt32 }
 
 func (v *variabilityTab) click(int, int) {}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -145,7 +146,7 @@ func (w *workspace) saveAs(path string) {
 		w.saving.Lock()
 		defer w.saving.Unlock()
 		if prepared != nil {
-			_ = session.Bind(prepared.Table) // saving a session whose data have changed does no harm
+			_ = session.Bind(cmp.Or(prepared.Table.First, prepared.Table)) // saving a session whose data have changed does no harm
 		}
 		err := w.m.options.State.SaveAs(session, path)
 		return func() {
@@ -160,16 +161,32 @@ func (w *workspace) saveAs(path string) {
 // spec is the form's settings for a task, without those that play no part in it.
 func (w *workspace) spec(task engine.Task) engine.Spec {
 	spec := engine.Spec{Task: task, Settings: w.settings}
-	spec.Settings = w.settings.Only(func(p *engine.Param) bool { return spec.Lacks(p) == nil })
+	users := []engine.Spec{spec}
+	if cells, err := spec.Grid(); task == engine.Sweep && err == nil {
+		users = cells
+	}
+	used := func(p *engine.Param) bool {
+		return task.Offers(p) && (p.Group == engine.Sweeping || slices.ContainsFunc(users, func(user engine.Spec) bool { return user.Lacks(p) == nil }))
+	}
+	spec.Settings = w.settings.Only(used)
+	for _, p := range engine.Params {
+		if spec.Settings.Varying(p.Name) != "" && !used(p) {
+			spec.Settings = spec.Settings.Vary(p.Name, "")
+		} else if spec.Settings.Varying(p.Name) != "" {
+			spec = spec.With(p.Name, nil)
+		}
+	}
 	return spec
 }
 
 // resolved fills in the defaults, once the data are known.
-func (w *workspace) resolved(task engine.Task) engine.Spec {
+func (w *workspace) resolved(task engine.Task) engine.Spec { return w.resolve(w.spec(task)) }
+
+func (w *workspace) resolve(spec engine.Spec) engine.Spec {
 	if w.prepared == nil {
-		return w.spec(task)
+		return spec
 	}
-	return w.spec(task).Resolve(w.prepared.Data)
+	return spec.Resolve(w.prepared.Data)
 }
 
 // stale reports whether the form would give another result than the one shown.
@@ -184,11 +201,11 @@ func (w *workspace) stale() bool {
 // set changes settings, given as names and values in turn, and learns again if that is quick.
 func (w *workspace) set(changes ...any) {
 	for pair := range slices.Chunk(changes, 2) {
-		w.settings = w.settings.With(pair[0].(string), pair[1])
+		w.settings = w.settings.With(pair[0].(string), pair[1]).Vary(pair[0].(string), "")
 	}
 	w.touched.Store(true)
 	switch changes[0] {
-	case "replicates":
+	case "replicates", "folds", "repeats", "target", "test-data":
 	case "threshold":
 		w.setThreshold(w.resolved(engine.Boot).Settings.Text("threshold"))
 	case "score":
@@ -197,6 +214,13 @@ func (w *workspace) set(changes ...any) {
 	default:
 		w.check(true)
 	}
+}
+
+// vary sweeps a parameter over a list or a range.
+func (w *workspace) vary(name, text string) {
+	w.settings = w.settings.Vary(name, text)
+	w.touched.Store(true)
+	w.check(true)
 }
 
 // adopt puts a run's settings in the form.
@@ -257,7 +281,7 @@ func (w *workspace) checked(prepared *prepare.Prepared, job *engine.Job, err err
 	case relearn:
 		w.preview(job)
 	default: // so that a change of algorithm brings its own defaults
-		w.settings = engine.Spec{Task: engine.Boot, Settings: w.settings}.Brief(prepared.Data).Settings
+		w.settings = engine.Spec{Task: w.resampling(), Settings: w.settings}.Brief(prepared.Data).Settings
 	}
 }
 
@@ -269,6 +293,10 @@ func (w *workspace) show(id int, result *engine.Result) {
 
 func (w *workspace) setThreshold(threshold string) {
 	if w.settings = w.settings.With("threshold", threshold); w.shown == nil || !w.shown.Weighted() {
+		return
+	}
+	if w.shown.Grid != nil || threshold == "noise" && w.shown.Noise == nil { // these need more than the strengths
+		w.request(w.shown.Spec.With("threshold", threshold))
 		return
 	}
 	w.session.SetThreshold(w.runID, threshold)

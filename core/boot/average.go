@@ -33,7 +33,9 @@ func (p Pair) Significant(threshold float64) bool {
 }
 
 // Passes reports whether the pair is strong enough to be.
-func (p Pair) Passes(threshold float64) bool { return p.Strength > threshold || p.Strength == 1 }
+func (p Pair) Passes(threshold float64) bool {
+	return p.Strength > threshold || p.Strength == 1 && threshold == 1 || p.Assumed
+}
 
 // StandardError is the Monte Carlo error of a strength from so many graphs.
 func (p Pair) StandardError(graphs int) float64 {
@@ -135,4 +137,25 @@ func Orient(nodes int, pairs []Pair, threshold float64) []Pair {
 		edges = edges[1:]
 	}
 	return oriented
+}
+
+// NodeUnrest is the number of edges at a node in which two graphs differ, on average.
+type NodeUnrest struct {
+	Node  int
+	Edges float64
+}
+
+// Unrest sums 2p(1 − p) over each node's pairs, and lists the least stable node first.
+func Unrest(nodes int, pairs []Pair) []NodeUnrest {
+	unrest := make([]NodeUnrest, nodes)
+	for v := range unrest {
+		unrest[v].Node = v
+	}
+	for _, p := range pairs {
+		for _, v := range p.Pair() {
+			unrest[v].Edges += 2 * p.Strength * (1 - p.Strength)
+		}
+	}
+	slices.SortStableFunc(unrest, func(a, b NodeUnrest) int { return cmp.Compare(b.Edges, a.Edges) })
+	return unrest
 }

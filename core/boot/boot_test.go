@@ -75,10 +75,10 @@ func TestFillAccountsForEveryReplicate(t *testing.T) {
 		}
 		return boot.Replicate{Edges: []graph.Edge{arc(0, 1)}}, nil
 	}
-	if err := ensemble.Fill(ctx, 6, 1, learn); !errors.Is(err, context.Canceled) || !slices.Equal(ensemble.Missing(6), []int{4, 5}) {
-		t.Fatal(err, ensemble.Missing(6))
+	if err := ensemble.Fill(ctx, ensemble.Missing(6, false), 1, learn); !errors.Is(err, context.Canceled) || !slices.Equal(ensemble.Missing(6, false), []int{4, 5}) {
+		t.Fatal(err, ensemble.Missing(6, false))
 	}
-	err := ensemble.Fill(t.Context(), 6, 2, learn)
+	err := ensemble.Fill(t.Context(), ensemble.Missing(6, false), 2, learn)
 	done := ensemble.Done(6)
 	if err != nil || !slices.Equal(calls, []int{0, 1, 1, 1, 2, 1}) || done[1].Failure != "singular" || !strings.Contains(done[2].Failure, "a fault") {
 		t.Error(err, calls, done)
@@ -88,7 +88,7 @@ func TestFillAccountsForEveryReplicate(t *testing.T) {
 func TestAResampleLeavesOutAThirdOfTheRows(t *testing.T) {
 	const rows = 50_000
 	drawn, left := 0, 0.0
-	for _, weight := range boot.Resample(rows, boot.Stream(1, "rows", 0)) {
+	for _, weight := range (boot.Plan{Rows: rows, Size: rows}).Resample(boot.Stream(1, "rows", 0)) {
 		drawn, left = drawn+int(weight), left+float64(1-min(weight, 1))
 	}
 	if drawn != rows || math.Abs(left/rows-1/math.E) > 0.01 {

@@ -18,6 +18,16 @@ type Replicate struct {
 	Edges    []graph.Edge
 	Constant []int  // variables that took one value, and so were left isolated
 	Failure  string // why there is no graph
+
+	Heldout *Heldout // nil unless a sweep or a validation asked for it
+}
+
+// Heldout is how a replicate's network does on the rows that it did not see.
+type Heldout struct {
+	Rows          int     `json:"rows"`
+	LogLikelihood float64 `json:"loglik"`         // a sum over those rows, as is Loss
+	Loss          float64 `json:"loss,omitempty"` // of predicting a target: errors, or squared residuals
+	Seconds       float64 `json:"seconds"`        // that learning took
 }
 
 // Ensemble collects replicates as they finish. Goroutines may share it.
@@ -48,12 +58,12 @@ func (e *Ensemble) Done(count int) []Replicate {
 	return done
 }
 
-// Missing lists the indexes, among the first so many, that are still to do.
-func (e *Ensemble) Missing(count int) (indexes []int) {
+// Missing lists the indexes, among the first so many, that are still to do, or that lack a Heldout that is needed.
+func (e *Ensemble) Missing(count int, heldout bool) (indexes []int) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	for index := range count {
-		if _, done := e.byIndex[index]; !done {
+		if r, done := e.byIndex[index]; !done || heldout && r.Heldout == nil && r.Failure == "" {
 			indexes = append(indexes, index)
 		}
 	}
@@ -63,10 +73,9 @@ func (e *Ensemble) Missing(count int) (indexes []int) {
 // Learner learns one replicate on so many workers. It need not set the index.
 type Learner func(ctx context.Context, index, workers int) (Replicate, error)
 
-// Fill learns the missing replicates among the first so many. One that fails,
+// Fill learns some replicates. One that fails,
 // or panics, is kept as a failure and never redrawn. One that is cancelled is not kept.
-func (e *Ensemble) Fill(ctx context.Context, count, workers int, learn Learner) error {
-	missing := e.Missing(count)
+func (e *Ensemble) Fill(ctx context.Context, missing []int, workers int, learn Learner) error {
 	return parallel.For(ctx, workers, len(missing), func(_, i int) {
 		e.Learn(ctx, missing[i], max(1, workers/len(missing)), learn)
 	})

@@ -2,8 +2,12 @@ package boot
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
+
+	"edgewise/core/stats"
 )
 
 // Stream returns the random numbers of one purpose in one replicate.
@@ -16,12 +20,100 @@ func Stream(seed uint64, purpose string, index int) *rand.PCG {
 	return rand.NewPCG(scrambled.Uint64(), scrambled.Uint64())
 }
 
-// Resample draws as many rows as there are, with replacement, and returns how often each came up.
-func Resample(rows int, random *rand.PCG) []int32 {
-	weights := make([]int32, rows)
-	for range rows {
-		row, _ := bits.Mul64(random.Uint64(), uint64(rows))
-		weights[row]++
+// Plan says how to resample a table's rows.
+type Plan struct {
+	Rows     int
+	Size     int       // the rows that a resample aims at
+	Distinct bool      // draw without replacement
+	Clusters [][]int32 // rows that are drawn together; nil if each is alone
+	Strata   [][]int32 // rows that are drawn apart from the others, in proportion; nil for one stratum
+}
+
+// Group lists the rows of each group, given each row's group.
+func Group(ids []int32) (groups [][]int32) {
+	numbers := map[int32]int{}
+	for row, id := range ids {
+		if _, seen := numbers[id]; !seen {
+			numbers[id], groups = len(groups), append(groups, nil)
+		}
+		groups[numbers[id]] = append(groups[numbers[id]], int32(row))
+	}
+	return groups
+}
+
+// Resample returns how often each row is drawn.
+func (p Plan) Resample(random *rand.PCG) []int32 {
+	if p.Clusters == nil && p.Strata == nil {
+		return p.draw(p.Rows, random)
+	}
+	weights := make([]int32, p.Rows)
+	for cluster, times := range p.draw(len(p.Clusters), random) {
+		for _, row := range p.Clusters[cluster] {
+			weights[row] = times
+		}
+	}
+	for _, rows := range p.Strata {
+		for i, times := range p.draw(len(rows), random) {
+			weights[rows[i]] = times
+		}
 	}
 	return weights
+}
+
+// draw takes the plan's share of so many units.
+func (p Plan) draw(units int, random *rand.PCG) []int32 {
+	times := make([]int32, units)
+	count := max(min(units, 1), int(math.Round(float64(units)*float64(p.Size)/float64(p.Rows))))
+	for i := range count {
+		if !p.Distinct {
+			unit, _ := bits.Mul64(random.Uint64(), uint64(units))
+			times[unit]++
+			continue
+		}
+		last := units - count + i // Floyd's algorithm
+		if unit, _ := bits.Mul64(random.Uint64(), uint64(last+1)); times[unit] == 0 {
+			times[unit] = 1
+		} else {
+			times[last] = 1
+		}
+	}
+	return times
+}
+
+// Folds deals the rows into folds. Clusters stay whole, and strata are spread evenly.
+func (p Plan) Folds(count int, random *rand.Rand) []int {
+	folds := make([]int, p.Rows)
+	if p.Clusters != nil {
+		for dealt, cluster := range random.Perm(len(p.Clusters)) {
+			for _, row := range p.Clusters[cluster] {
+				folds[row] = dealt % count
+			}
+		}
+		return folds
+	}
+	strata, dealt := p.Strata, 0
+	if strata == nil {
+		strata = [][]int32{stats.SelectRows(nil, p.Rows).Index}
+	}
+	for _, rows := range strata {
+		for _, i := range random.Perm(len(rows)) {
+			folds[rows[i]], dealt = dealt%count, dealt+1
+		}
+	}
+	return folds
+}
+
+// Shuffle returns a table with each column permuted by itself, so that no dependence is left.
+func Shuffle(table *stats.Data, random *rand.Rand) *stats.Data {
+	d := table.Shallow()
+	for v := range d.Levels {
+		d.Codes[v], d.Values[v] = shuffled(d.Codes[v], random), shuffled(d.Values[v], random)
+	}
+	return d
+}
+
+func shuffled[T any](column []T, random *rand.Rand) []T {
+	column = slices.Clone(column)
+	random.Shuffle(len(column), func(i, j int) { column[i], column[j] = column[j], column[i] })
+	return column
 }

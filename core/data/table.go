@@ -51,6 +51,7 @@ type Table struct {
 	Name    string // the path, for messages
 	SHA256  string // of the file's bytes
 	Rows    int
+	First   *Table // the table that others were appended to; nil if none were
 	Columns []*Column
 	Notices []string
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,7 @@ func HasArrow(text string) bool { return arrow.MatchString(text) }
 // readBeliefs reads the knowledge settings against the variables' names.
 func readBeliefs(s Settings, prepared *prepare.Prepared) (bn.Beliefs, error) {
 	beliefs := bn.Beliefs{Tiers: map[int]int{}, Priors: map[graph.Edge]float64{}}
-	r := &beliefReader{prepared: prepared, Beliefs: &beliefs}
+	r := &beliefReader{Beliefs: &beliefs, names: prepared.Names, find: prepared.Variable}
 	for _, reader := range []struct {
 		name string
 		read func(string) error
@@ -39,15 +40,16 @@ func readBeliefs(s Settings, prepared *prepare.Prepared) (bn.Beliefs, error) {
 
 type beliefReader struct {
 	*bn.Beliefs
-	prepared *prepare.Prepared
-	tier     int
+	names []string // sorted
+	find  func(name string) (int, error)
+	tier  int
 }
 
 // nodes finds a variable, or all of them for a star.
 func (r *beliefReader) nodes(name string) ([]int, error) {
-	v, err := r.prepared.Variable(strings.TrimSpace(name))
+	v, err := r.find(strings.TrimSpace(name))
 	if err != nil && strings.TrimSpace(name) == "*" {
-		return stats.Sequence(0, len(r.prepared.Names)), nil
+		return stats.Sequence(0, len(r.names)), nil
 	}
 	return []int{v}, err
 }
@@ -128,17 +130,17 @@ func (r *beliefReader) tiers(entry string) error {
 		}
 		end := ends[0]
 		for _, later := range ends[1:] {
-			if r.prepared.Has(strings.TrimSpace(rest[:later])) {
+			if _, isName := slices.BinarySearch(r.names, strings.TrimSpace(rest[:later])); isName {
 				end = later
 			}
 		}
 		if name := strings.TrimSpace(rest[:end]); name != "" {
-			v, err := r.prepared.Variable(name)
+			v, err := r.find(name)
 			if err != nil {
 				return err
 			}
 			if tier, placed := r.Tiers[v]; placed && tier != r.tier {
-				return fmt.Errorf("%s is in two tiers", r.prepared.Names[v])
+				return fmt.Errorf("%s is in two tiers", r.names[v])
 			}
 			r.Tiers[v] = r.tier
 		}

@@ -10,35 +10,50 @@ import (
 	"edgewise/core/stats"
 )
 
-// Dataset is a data file. It remembers its latest reading and preparation, so
+// Dataset is a data file. It remembers its latest reading and preparations, so
 // that changing other settings costs nothing. Goroutines may share it.
 type Dataset struct {
 	Path string
 
-	lock                  sync.Mutex
-	table                 *data.Table
-	prepared              *prepare.Prepared
-	tableKey, preparedKey string
+	lock     sync.Mutex
+	table    *data.Table
+	tableKey string
+	prepared map[string]*prepare.Prepared // the latest few, as a sweep's cells take turns
+
 }
 
 // Table reads the file as the settings say.
 func (d *Dataset) Table(ctx context.Context, s Settings) (*data.Table, error) {
 	d.lock.Lock()
 	defer d.lock.Unlock()
-	if key := s.In(Reading).Key(); key != d.tableKey {
+	if key := s.In(Reading).With("test-data", s["test-data"]).Key(); key != d.tableKey {
 		if d.table != nil && d.Path == "-" {
 			return nil, fmt.Errorf("standard input cannot be read again with other settings; save it to a file first")
 		}
-		table, err := data.Read(ctx, d.Path, data.Options{
+		options := data.Options{
 			Separator: s.Text("separator"), Encoding: s.Text("encoding"), Decimal: s.Text("decimal"), Header: s.Text("header"),
 			Sheet: s.Text("sheet"), NA: s.List("na"), Transpose: get[bool](s, "transpose"),
-		})
+		}
+		table, err := data.Read(ctx, d.Path, options)
 		if err != nil {
 			return nil, err
 		}
-		d.table, d.tableKey = table, key
+		if s.Has("test-data") {
+			if table, err = withTestData(ctx, table, s.Text("test-data"), options); err != nil {
+				return nil, err
+			}
+		}
+		d.table, d.tableKey, d.prepared = table, key, nil
 	}
 	return d.table, nil
+}
+
+func withTestData(ctx context.Context, table *data.Table, path string, options data.Options) (*data.Table, error) {
+	test, err := data.Read(ctx, path, options)
+	if err != nil {
+		return nil, err
+	}
+	return data.Append(table, test)
 }
 
 // Prepare readies the table, or only some of its columns. The result may have Problems.
@@ -49,19 +64,24 @@ func (d *Dataset) Prepare(ctx context.Context, s Settings, only ...string) (*pre
 	}
 	options := prepare.Options{
 		Ignore: s.List("ignore"), Discrete: s.List("discrete"), Ordinal: s.List("ordinal"), Continuous: s.List("continuous"), Only: only,
-		Interventions: s.Text("interventions"), Missing: valueOf[string](s, "missing"), Transform: s.List("transform"), Top: s.Int("top"),
+		Interventions: s.Text("interventions"), Subject: s.Text("subject"), Strata: s.Text("strata"),
+		Missing: valueOf[string](s, "missing"), Transform: s.List("transform"), Top: s.Int("top"),
 		Discretise: s.Text("discretise"), Bins: valueOf[int](s, "bins"), Cuts: s.List("cuts"), Numbers: needsNumbers(s),
 	}
 	d.lock.Lock()
 	defer d.lock.Unlock()
-	if key := fmt.Sprintf("%p %#v", table, options); key != d.preparedKey {
+	key := fmt.Sprintf("%p %#v", table, options)
+	if d.prepared[key] == nil {
 		prepared, err := prepare.Prepare(ctx, table, options)
 		if err != nil {
 			return nil, err
 		}
-		d.prepared, d.preparedKey = prepared, key
+		if d.prepared == nil || len(d.prepared) >= min(16, 2e7/(table.Rows*len(table.Columns)+1)) {
+			d.prepared = map[string]*prepare.Prepared{}
+		}
+		d.prepared[key] = prepared
 	}
-	return d.prepared, nil
+	return d.prepared[key], nil
 }
 
 // valueOf returns a setting, or its parameter's default.

@@ -43,7 +43,7 @@ func TestArbitraryChoicesShowAsUncertainty(t *testing.T) {
 }
 
 func TestMoreReplicatesExtendFewer(t *testing.T) {
-	ensemble := boot.NewEnsemble()
+	ensemble := engine.Ensembles{boot.NewEnsemble()}
 	if _, err := plan(t, "example:marks", engine.Boot, "replicates=10").Run(t.Context(), 2, ensemble); err != nil {
 		t.Fatal(err)
 	}
@@ -183,7 +183,7 @@ func BenchmarkBootstrap(b *testing.B) {
 		job := plan(b, "example:"+name, engine.Boot, "algorithm=hc")
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := job.Run(b.Context(), 1, boot.NewEnsemble()); err != nil {
+				if _, err := job.Run(b.Context(), 1, job.Open(nil)); err != nil {
 					b.Fatal(err)
 				}
 			}

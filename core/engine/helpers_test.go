@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"edgewise/core/boot"
 	"edgewise/core/engine"
 	"edgewise/examples"
 )
@@ -41,7 +40,8 @@ func plan(t testing.TB, path string, task engine.Task, settings string, only ...
 
 func run(t testing.TB, path string, task engine.Task, settings string, workers int) *engine.Result {
 	t.Helper()
-	result, err := plan(t, path, task, settings).Run(t.Context(), workers, boot.NewEnsemble())
+	job := plan(t, path, task, settings)
+	result, err := job.Run(t.Context(), workers, job.Open(nil))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"edgewise/core/bn"
 	"edgewise/core/boot"
 	"edgewise/core/citest"
+	"edgewise/core/data"
 	"edgewise/core/graph"
 	"edgewise/core/limits"
 	"edgewise/core/prepare"
@@ -25,12 +27,19 @@ type Job struct {
 	Notices []string
 
 	knowledge *bn.Knowledge
+	resampler *resampler
+	parts     []part
+	cells     []*Job // of a sweep
+	reference []graph.Edge
 }
 
 // Plan checks a spec, on all the columns or only some.
 func (d *Dataset) Plan(ctx context.Context, spec Spec, only ...string) (*Job, error) {
 	if err := spec.Check(); err != nil {
 		return nil, err
+	}
+	if spec.Task == Sweep {
+		return d.planSweep(ctx, spec)
 	}
 	prepared, err := d.Prepare(ctx, spec.Settings, only...)
 	if err != nil {
@@ -55,8 +64,16 @@ func (d *Dataset) Plan(ctx context.Context, spec Spec, only ...string) (*Job, er
 	if err := limits.Check(j.Memory(1), job, "keep fewer with --top or --ignore, or use fewer replicates"); err != nil {
 		return nil, err
 	}
-	return j, j.readKnowledge()
+	_, err = j.Spec.Settings.measuring(prepared.Names)
+	if err := cmp.Or(err, j.readKnowledge(), j.planResampling(), j.checkValidation()); err != nil {
+		return nil, err
+	}
+	j.listParts()
+	return j, nil
 }
+
+// Source is the table of the data file itself.
+func (j *Job) Source() *data.Table { return cmp.Or(j.Data.Table.First, j.Data.Table) }
 
 func (j *Job) readKnowledge() error {
 	names, table := j.Data.Names, j.Data.Data
@@ -77,28 +94,20 @@ func (j *Job) readKnowledge() error {
 	return nil
 }
 
-// Steps is the number of replicates that the job needs, or 0 if it learns once.
-func (j *Job) Steps() int { return j.Spec.Settings.Int("replicates") }
-
 // Memory estimates the bytes that the job needs beyond its table.
 func (j *Job) Memory(workers int) float64 {
 	nodes, rows, replicates := float64(len(j.Data.Names)), float64(j.Data.Data.Rows), float64(j.Spec.Settings.Int("replicates"))
+	kept := max(replicates, float64(j.Steps())) * nodes * 100
+	if j.cells != nil {
+		return slices.MaxFunc(j.cells, func(a, b *Job) int { return cmp.Compare(a.Memory(1), b.Memory(1)) }).Memory(workers) + kept
+	}
 	perLearner := 32*nodes*nodes + 40*rows
 	if j.Spec.Settings.Text("algorithm") == "exact" {
 		perLearner += 9 * float64(int(1)<<len(j.Data.Names))
 	} else if j.Spec.Settings.Text("algorithm") == "posterior" {
 		perLearner += (8*nodes + 50) * float64(int(1)<<len(j.Data.Names))
 	}
-	return perLearner*min(float64(workers), max(replicates, 1)) + replicates*nodes*100
-}
-
-// ReplicateKey is the same for jobs whose replicates are the same.
-func (j *Job) ReplicateKey() string {
-	s := j.Spec.Settings.With("replicates", nil).With("sha256", j.Data.Table.SHA256).With("revision", Revision)
-	if !MethodOf(s).Takes("threshold") {
-		s = s.With("threshold", nil)
-	}
-	return s.Key()
+	return perLearner*min(float64(workers), max(replicates, 1)) + kept
 }
 
 func (j *Job) scorers(sample *stats.Sample) func() score.Scorer {
@@ -113,9 +122,6 @@ func (j *Job) testers(ctx context.Context, sample *stats.Sample, seed uint64) fu
 }
 
 func (j *Job) seed() uint64 { return uint64(j.Spec.Settings.Int("seed")) }
-
-// wholeData is the index that stands for the table itself, and not a resample.
-const wholeData = -1
 
 // learn runs the algorithm on one sample. It also lists the variables that were constant there.
 func (j *Job) learn(ctx context.Context, sample *stats.Sample, index, workers int) (bn.Result, []int, error) {
@@ -138,31 +144,32 @@ func (j *Job) learn(ctx context.Context, sample *stats.Sample, index, workers in
 	return result, setup.Isolated, err
 }
 
-func (j *Job) replicate(ctx context.Context, index, workers int) (boot.Replicate, error) {
-	table := j.Data.Data
-	learned, constant, err := j.learn(ctx, table.Weigh(boot.Resample(table.Rows, boot.Stream(j.seed(), "rows", index))), index, workers)
+// learnGraph is learn where only one graph is wanted.
+func (j *Job) learnGraph(ctx context.Context, sample *stats.Sample, index, workers int) (boot.Replicate, error) {
+	learned, constant, err := j.learn(ctx, sample, index, workers)
 	if learned.Posterior != nil {
 		learned.Edges = (&Result{Spec: j.Spec, Nodes: j.Data.Names, Pairs: j.posteriorPairs(learned)}).Network().Edges
 	}
 	return boot.Replicate{Edges: learned.Edges, Constant: constant}, err
 }
 
-// Run learns the network, or fills the ensemble with replicates. If the context
-// ends, it returns that error with the result of the replicates that finished, if any did.
-func (j *Job) Run(ctx context.Context, workers int, ensemble *boot.Ensemble) (result *Result, err error) {
+// Run does the job, adding replicates to its ensembles. If the context ends, it
+// returns that error with the result of the replicates that finished, if they make one.
+func (j *Job) Run(ctx context.Context, workers int, ensembles Ensembles) (result *Result, err error) {
 	for workers > 1 && limits.Check(j.Memory(workers), "", "") != nil {
 		workers--
 	}
 	err = boot.Guard(func() (err error) {
-		if j.Spec.Task == Learn {
-			result, err = j.learnOnce(ctx, workers)
-			return err
+		stopped := j.fill(ctx, workers, ensembles)
+		switch {
+		case j.Spec.Task == Learn:
+			result, err = j.learnOnce(ctx, j.Data.Data.Weigh(nil), workers)
+		case j.Spec.Task == Validate && stopped == nil:
+			result, err = j.validated(ctx, workers, ensembles[0].Done(j.Steps()))
+		default:
+			result, err = j.Summarise(ctx, ensembles, workers)
 		}
-		stopped := ensemble.Fill(ctx, j.Steps(), workers, j.replicate)
-		if result, err = j.Summarise(ensemble); stopped != nil {
-			return stopped
-		}
-		return err
+		return cmp.Or(ctx.Err(), err)
 	})
 	return result, err
 }
@@ -193,11 +200,11 @@ func (j *Job) ScoreOf(g graph.Named) (float64, error) {
 	if !consistent {
 		j.Notices = append(j.Notices, "no DAG has exactly this graph's v-structures; the score is of one that adds some")
 	}
-	return j.total(dag)
+	return j.total(j.Data.Data.Weigh(nil), dag)
 }
 
-func (j *Job) total(dag *graph.Graph) (float64, error) {
-	scorer, total := j.scorers(j.Data.Data.Weigh(nil))(), 0.0
+func (j *Job) total(sample *stats.Sample, dag *graph.Graph) (float64, error) {
+	scorer, total := j.scorers(sample)(), 0.0
 	for v, parents := range dag.Parents {
 		if total += scorer.Family(v, parents, nil, nil, nil); !(total > -1e300) {
 			return 0, fmt.Errorf("%s has too many parents (%d) for these data", j.Data.Names[v], len(parents))

@@ -20,6 +20,9 @@ const (
 	Learning   Group = "Method"
 	Knowing    Group = "Knowledge"
 	Resampling Group = "Resampling"
+	Measuring  Group = "Variability"
+	Sweeping   Group = "Sweep"
+	Validating Group = "Validation"
 	Running    Group = "Running"
 )
 
@@ -144,6 +147,13 @@ func Texts(value any) []string {
 		return []string{data.FormatNumber(value)}
 	}
 	return []string{fmt.Sprint(value)}
+}
+
+// AsNumber returns a whole number or a number as the latter, and anything else as 0.
+func AsNumber(value any) float64 {
+	whole, _ := value.(int)
+	number, _ := value.(float64)
+	return number + float64(whole)
 }
 
 // Format writes a value for people to read.

@@ -3,6 +3,7 @@ package engine
 import (
 	"edgewise/core/citest"
 	"edgewise/core/data"
+	"edgewise/core/measures"
 	"edgewise/core/score"
 )
 
@@ -30,6 +31,8 @@ var Params = []*Param{
 	{Name: "bins", Group: Preparing, Type: Whole, Min: 2, Max: data.MaxLevels, Default: 3, Help: "the number of bins"},
 	{Name: "cuts", Group: Preparing, Type: List, Example: "COLUMN=CUT,CUT,… or SESSION.toml", Help: "bin a column at given points, or as a session's latest result did"},
 	{Name: "interventions", Group: Preparing, Example: "COLUMN", Unset: "none", Help: "the column that names each row's perturbed variable, by name or number"},
+	{Name: "subject", Group: Preparing, Example: "COLUMN", Unset: "none", Help: "the column that names each row's subject, whose rows stay together in resamples and folds"},
+	{Name: "strata", Group: Preparing, Example: "COLUMN", Unset: "none", Help: "the column whose groups keep their shares in resamples and folds"},
 
 	{Name: "algorithm", Group: Learning, Type: Choice, Choices: namesOf(Methods, func(m *Method) string { return m.Name }), Default: "order", Help: "how to learn the structure"},
 	{Name: "score", Group: Learning, Type: Choice, Choices: namesOf(score.All, func(i score.Info) string { return i.Name }), Default: "bic", Help: "what the search maximises"},
@@ -56,7 +59,23 @@ var Params = []*Param{
 	{Name: "prior", Group: Knowing, Type: List, Example: "A->B=0.9, A--B=0.1 or FILE", Help: "the prior probability of an arc or an edge; others have 0.5"},
 
 	{Name: "replicates", Group: Resampling, Type: Whole, Min: 2, Max: 1e6, Default: 200, Steps: []float64{20, 50, 100, 200, 500, 1000, 2000, 5000}, Help: "the resamples to learn from"},
-	{Name: "threshold", Group: Resampling, Type: Level, Choices: []string{"l1"}, Max: 1, Default: "l1", Steps: []float64{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95}, Help: "the strength that a significant edge passes; l1 is one half"},
+	{Name: "threshold", Group: Resampling, Type: Level, Choices: []string{"l1", "noise"}, Max: 1, Default: "l1", Steps: []float64{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95}, Help: "the strength that a significant edge passes; l1 is one half, and noise takes 20 times as long to find what shuffled data reach"},
+	{Name: "resampling", Group: Resampling, Type: Choice, Choices: []string{"bootstrap", "subsample", "parametric", "stratified", "cluster"}, Default: "bootstrap",
+		Help: "draw rows with replacement, without, from the fitted network, within strata, or by subject"},
+	{Name: "sample-size", Group: Resampling, Type: Whole, Min: 3, Max: data.MaxRows, Unset: "all rows, or half in a subsample", Steps: []float64{50, 100, 200, 500, 1000, 2000, 5000, 10000},
+		Help: "the rows in each resample"},
+
+	{Name: "at", Group: Measuring, Type: List, Example: "NODE or A--B", Unset: "all pairs", Help: "measure and test only the pairs at a node, or one pair"},
+	{Name: "draws", Group: Measuring, Type: Whole, Min: 19, Max: 1e7, Unset: "none", Steps: []float64{100, 1000, 10000}, Help: "run the Monte Carlo tests of maximum entropy, with so many null ensembles"},
+	{Name: "sampler", Group: Measuring, Type: Choice, Choices: measures.Samplers, Default: "exact", Help: "how those tests draw uniform DAGs; ide-cozman draws only connected ones"},
+
+	{Name: "vary", Group: Sweeping, Type: List, Example: "NAME=LIST or RANGE", Help: "a parameter to sweep; the same as giving its own flag a list or range"},
+	{Name: "reference", Group: Sweeping, Type: List, Example: "FILE or A->B", Help: "a true graph, to give each cell's SHD"},
+
+	{Name: "test-data", Group: Validating, Example: "FILE", Unset: "none", Help: "judge on a separate table, and not on folds"},
+	{Name: "folds", Group: Validating, Type: Whole, Min: 2, Max: 1e5, Default: 10, Help: "the parts of the table, each held out in turn"},
+	{Name: "repeats", Group: Validating, Type: Whole, Min: 1, Max: 100, Default: 1, Help: "how often to deal the folds afresh"},
+	{Name: "target", Group: Validating, Example: "COLUMN", Unset: "none", Help: "a variable to predict from all the others"},
 
 	{Name: "seed", Group: Running, Type: Whole, Max: 1 << 53, Default: 1, Help: "decides the resamples, random moves and ties"},
 }

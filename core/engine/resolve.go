@@ -18,13 +18,19 @@ var usualTests = map[stats.Kind]string{stats.AllDiscrete: "x2-adf", stats.AllCon
 // Offers reports whether a task has a parameter under any settings.
 func (t Task) Offers(p *Param) bool {
 	switch {
-	case p.Group == Reading || p.Group == Preparing || p.Group == Running:
+	case p.Group == Running:
+		return true
+	case t == Measure || p.Group == Measuring:
+		return p.Group == Measuring && (t == Measure || t == Boot || t == Sweep && p.Name == "at")
+	case p.Group == Reading || p.Group == Preparing:
 		return t != Test || p.Name != "interventions"
+	case p.Group == Sweeping || p.Group == Validating:
+		return p.Group == Sweeping && t == Sweep || p.Group == Validating && t == Validate
 	case t == Score:
 		return p.Name == "score" || p.Name == "sparsity" || scoreReading(p.Name) != ""
 	case t == Test:
 		return p.Name == "test" || p.Name == "permutations" || p.Name == "alpha"
-	case t == Learn:
+	case t == Learn || t == Validate:
 		return p.Group != Resampling || p.Name == "threshold"
 	}
 	return t != Inspect
@@ -44,6 +50,11 @@ func (s Spec) Lacks(p *Param) error {
 	switch scored := s.Task == Score || method.Takes("score"); {
 	case !s.Task.Offers(p):
 		return fmt.Errorf("%s has no setting %s", s.Task, p.Name)
+	case p.Name == "sampler" && !s.Settings.Has("draws"):
+		return fmt.Errorf("sampler applies only with draws")
+	case (p.Name == "folds" || p.Name == "repeats") && s.Settings.Has("test-data"):
+		return fmt.Errorf("%s does not apply with test-data", p.Name)
+	case s.Task == Sweep: // its cells decide
 	case p.Name == "bins" && !s.Settings.Has("discretise"):
 		return fmt.Errorf("bins applies only with discretise")
 	case scoreReading(p.Name) != "" && scored:
@@ -51,7 +62,7 @@ func (s Spec) Lacks(p *Param) error {
 			return fmt.Errorf("the score %s has no parameter %s; %s has", chosen, p.Name, scoreReading(p.Name))
 		}
 	case s.Task == Score || s.Task == Test || p.Name == "algorithm" || method.Takes(p.Name):
-	case p.Group == Learning || p.Group == Resampling && s.Task == Learn:
+	case p.Group == Learning || p.Group == Resampling && s.Task != Boot:
 		return fmt.Errorf("the algorithm %s has no parameter %s; `edgewise methods %[1]s` lists those it has", method.Name, p.Name)
 	}
 	return nil
@@ -76,6 +87,11 @@ func (s Spec) Resolve(data *stats.Data) Spec {
 	if s.Settings.Has("score") {
 		defaults["penalty"], defaults["sparsity"] = nil, nil // whoever names a score gets the textbook one
 	}
+	if s.Settings.Has("subject") {
+		defaults["resampling"] = "cluster"
+	} else if s.Settings.Has("strata") {
+		defaults["resampling"] = "stratified"
+	}
 	resolved := Spec{s.Task, Settings{}}
 	for _, p := range Params {
 		if implied := scoreReading(p.Name); implied != "" && s.Settings.Has(p.Name) && score.Find(cmp.Or(defaults.Text("score"), "bic")).Parameter != p.Name {
@@ -83,7 +99,8 @@ func (s Spec) Resolve(data *stats.Data) Spec {
 		}
 	}
 	for _, p := range Params { // each comes after those that decide whether it applies
-		if resolved.Lacks(p) != nil || s.Task == Test && p.Name == "alpha" && !s.Settings.Has("alpha") {
+		optional := s.Task == Test && p.Name == "alpha" || s.Task == Sweep && p.Sweeps()
+		if resolved.Lacks(p) != nil || optional && !s.Settings.Has(p.Name) {
 			continue
 		}
 		for _, value := range []any{p.Default, defaults[p.Name], s.Settings[p.Name]} {
@@ -136,6 +153,8 @@ func (s Spec) suits(p *prepare.Prepared) error {
 	}
 	permutations := s.Settings.Int("permutations")
 	switch {
+	case s.Settings.Text("threshold") == "noise" && (s.Task != Boot || s.Settings.Text("algorithm") == "posterior"):
+		return Usagef("the noise threshold is for the bootstrap of a learner that gives one graph")
 	case data.Pairwise && (name == "kernel" || permutations > 0):
 		return Usagef("the kernel test and permutations need complete rows; use --missing drop")
 	case permutations > 0 && s.Settings.Has("alpha") && float64(permutations+1)*s.Settings.Number("alpha") < 1:

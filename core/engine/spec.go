@@ -14,11 +14,14 @@ type Task string
 
 // The tasks.
 const (
-	Inspect Task = "inspect"
-	Learn   Task = "learn"
-	Boot    Task = "boot"
-	Score   Task = "score"
-	Test    Task = "test"
+	Inspect  Task = "inspect"
+	Learn    Task = "learn"
+	Boot     Task = "boot"
+	Sweep    Task = "sweep"
+	Validate Task = "validate"
+	Measure  Task = "measures"
+	Score    Task = "score"
+	Test     Task = "test"
 )
 
 // Spec is what to run. Flags, the workbench's form and a session are three views of it.
@@ -89,6 +92,9 @@ func (s Settings) Key() string {
 	}
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text.String())))
 }
+
+// Resamples reports whether the task learns on replicates.
+func (s Spec) Resamples() bool { return s.Task == Boot || s.Task == Sweep }
 
 // With returns a copy with one setting changed. Nil unsets it.
 func (s Spec) With(name string, value any) Spec { return Spec{s.Task, s.Settings.With(name, value)} }

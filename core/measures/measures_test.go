@@ -14,6 +14,15 @@ import (
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*(1e-3+math.Abs(b)) }
 
+func measure(t *testing.T, nodes int, graphs [][]graph.Edge, options ...measures.Options) *measures.Variability {
+	t.Helper()
+	v, err := measures.Measure(t.Context(), nodes, graphs, append(options, measures.Options{})[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
 // plainly computes the measures from the eigenvalues of the whole k × k matrix.
 func plainly(n int, graphs [][]graph.Edge, u float64) (s measures.Spread) {
 	m, k := len(graphs), n*(n-1)/2
@@ -56,10 +65,7 @@ func TestMeasuresMatchTheWholeMatrix(t *testing.T) {
 				graphs[i] = graph.Class(graph.New(n, graphs[i]...), nil)
 			}
 		}
-		v, err := measures.Measure(n, graphs)
-		if err != nil {
-			t.Fatal(err)
-		}
+		v := measure(t, n, graphs)
 		for u, got := range map[float64]measures.Spread{0.25: v.Skeleton, 1: *v.Arcs} {
 			want := plainly(n, graphs, u)
 			if got.Rank != want.Rank || !near(got.Total, want.Total) || !near(got.TotalNorm, want.TotalNorm) || !near(got.Generalised, want.Generalised) ||
@@ -76,24 +82,24 @@ func TestAllDAGsGiveTheUniformValues(t *testing.T) {
 	for dag := range fixture.AllDAGs(4) {
 		graphs = append(graphs, dag.Edges())
 	}
-	if v, _ := measures.Measure(4, graphs); !near(v.Arcs.TotalNorm, v.Arcs.Uniform.TotalNorm) || !near(v.Arcs.FrobeniusNorm, v.Arcs.Uniform.FrobeniusNorm) {
+	if v := measure(t, 4, graphs); !near(v.Arcs.TotalNorm, v.Arcs.Uniform.TotalNorm) || !near(v.Arcs.FrobeniusNorm, v.Arcs.Uniform.FrobeniusNorm) {
 		t.Errorf("%+v against %+v", v.Arcs, v.Arcs.Uniform)
 	}
 }
 
 func TestIdenticalAndEmptyGraphs(t *testing.T) {
 	class := []graph.Edge{{From: 0, To: 1}, {From: 1, To: 2, Directed: true}}
-	if v, _ := measures.Measure(3, [][]graph.Edge{class, class}); v.Skeleton.FrobeniusNorm != 0 || v.Arcs.Total != 0 || *v.Stability != 1 {
+	if v := measure(t, 3, [][]graph.Edge{class, class}); v.Skeleton.FrobeniusNorm != 0 || v.Arcs.Total != 0 || *v.Stability != 1 {
 		t.Errorf("%+v", v)
 	}
-	if v, _ := measures.Measure(3, make([][]graph.Edge, 2)); v.Stability != nil || v.Arcs != nil || v.Skeleton.EffectiveRank != 0 {
+	if v := measure(t, 3, make([][]graph.Edge, 2)); v.Stability != nil || v.Arcs != nil || v.Skeleton.EffectiveRank != 0 {
 		t.Errorf("%+v", v)
 	}
 }
 
 func TestNothingCancelsOnManyNodes(t *testing.T) {
 	const n, k = 20_000, 20_000 * 19_999 / 2
-	v, _ := measures.Measure(n, [][]graph.Edge{{{From: 0, To: 1}}, nil})
+	v := measure(t, n, [][]graph.Edge{{{From: 0, To: 1}}, nil})
 	if got := v.Skeleton.FrobeniusNorm * k; math.Abs(got-1) > 1e-12 {
 		t.Errorf("one fair coin among k pairs gives %.15g/k", got)
 	}
@@ -120,7 +126,7 @@ func BenchmarkThousandNodes(b *testing.B) {
 		graphs[i] = fixture.DAG(random, 1000, 0.004).Edges()
 	}
 	for b.Loop() {
-		if _, err := measures.Measure(1000, graphs); err != nil {
+		if _, err := measures.Measure(b.Context(), 1000, graphs, measures.Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"edgewise/core/data"
+	"edgewise/core/stats"
 )
 
 // discretise bins continuous columns. A value equal to a cut point goes below it.
@@ -29,7 +30,8 @@ func (p *Prepared) discretise(ctx context.Context) error {
 	}
 	var short []string
 	for _, c := range p.used(func(c *Column) bool { return continuous(c) && c.Cuts != nil }) {
-		c.codes, c.levels, c.values = bin(c.values, c.Cuts), len(c.Cuts)+1, nil
+		c.codes, c.levels = bin(c.values, c.Cuts), len(c.Cuts)+1
+		c.logWidths, c.values = logWidths(c), nil
 		filled := 0
 		for code := range c.levels {
 			if slices.Contains(c.codes, uint8(code)) {
@@ -86,8 +88,10 @@ func (p *Prepared) chooseCuts(ctx context.Context, columns []*Column) error {
 		bins = min(max(2*bins, min(20, p.rows/5)), data.MaxLevels)
 	}
 	for _, c := range columns {
-		sorted := observed(c.values)
-		slices.Sort(sorted)
+		sorted := p.training(c.values)
+		if slices.Sort(sorted); len(sorted) == 0 {
+			return fmt.Errorf("%s has no value in the training rows", c.Name)
+		}
 		if p.options.Discretise == "interval" {
 			c.Cuts = intervalCuts(sorted[0], sorted[len(sorted)-1], bins)
 		} else {
@@ -128,6 +132,34 @@ func quantileCuts(sorted []float64, bins int) (cuts []float64) {
 		cuts = append(cuts, sorted[gap-1])
 	}
 	return slices.Compact(cuts)
+}
+
+// logWidths gives each row the width of its bin, in the gaps between the values
+// that occur, so that a bin of tied values has a width too.
+func logWidths(c *Column) []float64 {
+	low, high := slices.Repeat([]float64{math.Inf(1)}, 256), slices.Repeat([]float64{math.Inf(-1)}, 256)
+	for row, code := range c.codes {
+		low[code], high[code] = min(low[code], c.values[row]), max(high[code], c.values[row])
+	}
+	filled := slices.DeleteFunc(stats.Sequence(0, c.levels), func(code int) bool { return low[code] > high[code] })
+	var byCode [256]float64
+	for i, code := range filled {
+		from, to := low[code], high[code]
+		if i > 0 {
+			from -= (from - high[filled[i-1]]) / 2
+		}
+		if i < len(filled)-1 {
+			to += (low[filled[i+1]] - to) / 2
+		}
+		if to > from {
+			byCode[code] = math.Log(to - from)
+		}
+	}
+	widths := make([]float64, len(c.codes))
+	for row, code := range c.codes {
+		widths[row] = byCode[code]
+	}
+	return widths
 }
 
 func bin(values, cuts []float64) []uint8 {

@@ -20,6 +20,12 @@ func (p *Prepared) mergeBins(ctx context.Context, columns []*Column) error {
 	if len(all) > maxHartemink {
 		return fmt.Errorf("--discretise hartemink takes at most %d columns, not %d; use --top or quantile", maxHartemink, len(all))
 	}
+	weights := make([]int32, p.rows)
+	for row := range weights {
+		if p.trains(row) {
+			weights[row] = 1
+		}
+	}
 	fine := func(c *Column) bool { return len(c.Cuts) >= p.options.Bins && !c.cutByUser }
 	for slices.ContainsFunc(columns, fine) {
 		binned := &stats.Data{Rows: p.rows}
@@ -33,7 +39,7 @@ func (p *Prepared) mergeBins(ctx context.Context, columns []*Column) error {
 			}
 			binned.Codes, binned.Levels = append(binned.Codes, codes), append(binned.Levels, levels+1)
 		}
-		counter := binned.Weigh(nil).NewCounter()
+		counter := binned.Weigh(weights).NewCounter()
 		for v, c := range all {
 			if err := ctx.Err(); err != nil {
 				return err

@@ -55,7 +55,9 @@ func (p *Prepared) dropRows(gappy []*Column) {
 	for _, c := range p.used(every) {
 		c.codes, c.values = complete(c.codes, incomplete), complete(c.values, incomplete)
 	}
-	p.intervened = complete(p.intervened, incomplete)
+	for _, byRow := range []*[]int32{&p.intervened, &p.Kept, &p.Subjects, &p.Strata} {
+		*byRow = complete(*byRow, incomplete)
+	}
 
 	slices.SortStableFunc(gappy, func(a, b *Column) int { return b.Missing - a.Missing })
 	costs := make([]string, len(gappy))

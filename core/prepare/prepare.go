@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -19,13 +20,16 @@ type Options struct {
 	Ignore, Discrete, Ordinal, Continuous []string
 	Only                                  []string // if not nil, all other columns are ignored
 
-	Interventions string   // the column that names each row's perturbed variable
-	Missing       string   // "drop", "pairwise" or "level"
-	Transform     []string // NAME or COLUMN=NAME
-	Top           int      // keep so many continuous columns, by variance
-	Discretise    string   // "quantile", "interval" or "hartemink"
-	Bins          int
-	Cuts          []string // COLUMN=CUT,CUT,…
+	Interventions   string   // the column that names each row's perturbed variable
+	Subject, Strata string   // the columns that group the rows
+	Missing         string   // "drop", "pairwise" or "level"
+	Transform       []string // NAME or COLUMN=NAME
+	Top             int      // keep so many continuous columns, by variance
+	Discretise      string   // "quantile", "interval" or "hartemink"
+	Bins            int
+	Cuts            []string // COLUMN=CUT,CUT,…
+
+	Training []bool // by the table's row, those that choose cut points and the top columns; nil for all
 
 	Numbers bool // the method needs numbers, so levels that are numbers count as such
 }
@@ -41,6 +45,7 @@ type Column struct {
 	chosen    bool // the user gave its type
 	wasLevels bool // it holds numbers only because the method needs them
 	cutByUser bool
+	logWidths []float64 // of each row's bin, if binned
 	codes     []uint8   // the working copy, if discrete
 	levels    int       // 0 if continuous
 	values    []float64 // the working copy, if continuous
@@ -48,12 +53,17 @@ type Column struct {
 
 // Prepared is a table ready for learning, unless it has Problems.
 type Prepared struct {
-	Table    *data.Table
-	Data     *stats.Data
-	Names    []string  // of the variables, sorted
-	Columns  []*Column // in the file's order
-	Notices  []string
-	Problems []string // faults that the user must settle first
+	Table            *data.Table
+	Data             *stats.Data
+	Names            []string  // of the variables, sorted
+	Columns          []*Column // in the file's order
+	Kept             []int32   // the table's row behind each of Data's
+	Subjects, Strata []int32   // by Data's row, a number for each group
+	// LogVolume sums, by row, the log widths of its bins. Taken from a log probability it
+	// leaves a log density, which different binnings can be compared on. It is nil without bins.
+	LogVolume []float64
+	Notices   []string
+	Problems  []string // faults that the user must settle first
 
 	summarise  sync.Once
 	options    Options
@@ -66,11 +76,12 @@ type Prepared struct {
 // that all can be shown at once; an error means that an option cannot apply.
 func Prepare(ctx context.Context, table *data.Table, options Options) (*Prepared, error) {
 	p := &Prepared{Table: table, options: options, rows: table.Rows, Notices: slices.Clone(table.Notices)}
+	p.Kept = stats.SelectRows(nil, table.Rows).Index
 	for _, column := range table.Columns {
 		p.Columns, p.names = append(p.Columns, &Column{Column: column, Used: true}), append(p.names, column.Name)
 	}
 	steps := []func(context.Context) error{
-		p.setTypes, p.readInterventions, p.takeLogs, p.keepTop, p.dropIncomplete, p.dropConstant,
+		p.setTypes, p.readInterventions, p.readGroups, p.takeLogs, p.keepTop, p.dropIncomplete, p.dropConstant,
 		p.rescale, p.discretise, p.settleLevels, p.dropCollinear, p.noteDuplicates,
 	}
 	for _, step := range steps {
@@ -170,6 +181,15 @@ func (p *Prepared) assemble() {
 		p.Data.Levels, p.Data.Codes, p.Data.Values = append(p.Data.Levels, c.levels), append(p.Data.Codes, c.codes), append(p.Data.Values, c.values)
 		p.Data.Pairwise = p.Data.Pairwise || p.options.Missing == "pairwise" && c.Missing > 0
 	}
+	for _, c := range columns {
+		for row := 0; c.logWidths != nil && row < p.rows; row++ {
+			if p.LogVolume == nil {
+				p.LogVolume = make([]float64, p.rows)
+			}
+			p.LogVolume[row] += c.logWidths[row]
+		}
+		c.logWidths = nil
+	}
 	for _, at := range p.intervened {
 		v := -1
 		if at >= 0 && p.Columns[at].Used {
@@ -191,10 +211,33 @@ func (p *Prepared) Summarise() {
 	})
 }
 
-// Has reports whether a variable has exactly that name.
-func (p *Prepared) Has(name string) bool {
-	_, found := slices.BinarySearch(p.Names, name)
-	return found
+// training lists a column's values in the training rows, without the missing ones.
+func (p *Prepared) training(values []float64) []float64 {
+	kept := make([]float64, 0, len(values))
+	for row, x := range values {
+		if !math.IsNaN(x) && p.trains(row) {
+			kept = append(kept, x)
+		}
+	}
+	return kept
+}
+
+func (p *Prepared) trains(row int) bool {
+	return p.options.Training == nil || p.options.Training[p.Kept[row]]
+}
+
+// Refit prepares the table again, with only some of its rows choosing the cut points and the top columns.
+func (p *Prepared) Refit(ctx context.Context, training []bool) (*Prepared, error) {
+	options := p.options
+	if options.Discretise == "" && options.Top == 0 {
+		return p, nil
+	}
+	options.Training = training
+	refitted, err := Prepare(ctx, p.Table, options)
+	if err != nil {
+		return nil, err
+	}
+	return refitted, refitted.Err()
 }
 
 // Cuts lists the cut points of the binned columns, as the option takes them.

@@ -77,7 +77,7 @@ func (p *Prepared) rescale(context.Context) error {
 	}
 	columns, err = p.transformed("standardise")
 	for _, c := range columns {
-		mean, sd := stat.MeanStdDev(observed(c.values), nil)
+		mean, sd := stat.MeanStdDev(p.training(c.values), nil)
 		c.values = mapped(c.values, func(x float64) float64 { return (x - mean) / sd })
 	}
 	return err
@@ -94,8 +94,6 @@ func mapped(values []float64, f func(float64) float64) []float64 {
 	return result
 }
 
-func observed(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
-
 // keepTop keeps the continuous columns that vary most.
 func (p *Prepared) keepTop(context.Context) error {
 	columns, top := p.used(continuous), p.options.Top
@@ -107,7 +105,7 @@ func (p *Prepared) keepTop(context.Context) error {
 	}
 	variance := map[*Column]float64{}
 	for _, c := range columns {
-		variance[c] = stat.Variance(observed(c.values), nil)
+		variance[c] = stat.Variance(p.training(c.values), nil)
 	}
 	slices.SortStableFunc(columns, func(a, b *Column) int { return cmp.Compare(variance[b], variance[a]) })
 	reason := fmt.Sprintf("not in the top %d by variance", top)

@@ -57,12 +57,15 @@ func (p *Prepared) ignore() error {
 		}
 		c.setAside("ignored")
 	}
-	if p.options.Interventions != "" {
-		c, err := p.Column(p.options.Interventions)
-		if err != nil {
-			return fmt.Errorf("--interventions: %w", err)
+	for _, role := range [][2]string{{"interventions", p.options.Interventions}, {"subject", p.options.Subject}} {
+		if role[1] == "" {
+			continue
 		}
-		c.setAside("names the interventions")
+		c, err := p.Column(role[1])
+		if err != nil {
+			return fmt.Errorf("--%s: %w", role[0], err)
+		}
+		c.setAside("names the " + role[0])
 	}
 	wanted := map[*Column]bool{}
 	for _, name := range p.options.Only {
@@ -130,6 +133,41 @@ func (p *Prepared) readInterventions(context.Context) error {
 		p.intervened[row] = int32(at)
 	}
 	return nil
+}
+
+// readGroups numbers the subjects and the strata.
+func (p *Prepared) readGroups(context.Context) (err error) {
+	if p.Subjects, err = p.numberGroups(p.options.Subject, true); err != nil {
+		return err
+	}
+	if p.Strata, err = p.numberGroups(p.options.Strata, false); err != nil {
+		return fmt.Errorf("--strata: %w", err)
+	}
+	return nil
+}
+
+func (p *Prepared) numberGroups(name string, complete bool) ([]int32, error) {
+	if name == "" {
+		return nil, nil
+	}
+	c, err := p.Column(name)
+	if err != nil {
+		return nil, err
+	}
+	ids, numbers := make([]int32, p.rows), map[string]int32{}
+	for row := range ids {
+		cell := c.Cell(row)
+		if _, seen := numbers[cell]; !seen {
+			if numbers[cell] = int32(len(numbers)); cell == "" && complete {
+				p.problem("%s, column %s: the subject is missing", p.Table.Place(row), c.Name)
+			}
+		}
+		ids[row] = numbers[cell]
+	}
+	if !complete && 2*len(numbers) > p.rows {
+		return nil, fmt.Errorf("%s has %d different values in %d rows, so resampling within them would change little", c.Name, len(numbers), p.rows)
+	}
+	return ids, nil
 }
 
 func (p *Prepared) findTarget(cell string, source *Column) (int, error) {

@@ -11,15 +11,16 @@ const hopeless = -50
 
 // discrete scores a discrete node with discrete parents.
 type discrete struct {
-	options Options
-	counter *stats.Counter
-	cost    cost
-	xLogX   stats.XLogX
-	rising  map[float64]*risingLog
+	options  Options
+	bayesian bool
+	counter  *stats.Counter
+	cost     cost
+	xLogX    stats.XLogX
+	rising   map[float64]*risingLog
 }
 
 func newDiscrete(sample *stats.Sample, options Options) *discrete {
-	d := &discrete{options: options, counter: sample.NewCounter(), xLogX: stats.NewXLogX(), rising: map[float64]*risingLog{}}
+	d := &discrete{options: options, bayesian: Find(options.Name).Only == stats.AllDiscrete, counter: sample.NewCounter(), xLogX: stats.NewXLogX(), rising: map[float64]*risingLog{}}
 	d.cost = newCost(options, float64(d.counter.Total), len(sample.Levels))
 	return d
 }
@@ -36,8 +37,13 @@ func (d *discrete) Family(node int, parents, candidates []int, add, drop []float
 	for i, v := range candidates {
 		finer := strata * float64(levels[v])
 		// No log-likelihood is above 0, so the penalty alone bounds the gain.
-		if add[i] = impossible; -d.cost.of(finer*float64(levels[node]-1), len(parents)+1)-own > hopeless {
+		switch cost := d.cost.of(finer*float64(levels[node]-1), len(parents)+1); {
+		case -cost-own <= hopeless:
+			add[i] = impossible
+		case d.bayesian:
 			add[i] = d.local(d.counter.With(v), finer, len(parents)+1) - own
+		default:
+			add[i] = d.counter.LogLikelihoodWith(v, d.xLogX) - cost - own
 		}
 	}
 	for i := range drop {

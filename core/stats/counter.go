@@ -48,6 +48,9 @@ type Counter struct {
 	wide    []int32
 	scratch []int32
 	spare   *Counter
+
+	memo       *memo  // nil unless the sample is shared
+	remembered *batch // the focus, if the memo has it
 }
 
 // Reset points the counter at a table and a weight for each original row,
@@ -98,6 +101,15 @@ func (c *Counter) Levels() []int { return c.data.Levels }
 func (c *Counter) Focus(target int, given []int, extensions int) Table {
 	c.target, c.given = target, append(c.given[:0], given...)
 	width := c.data.Levels[target]
+	if c.remembered != nil { // the buffers are the memo's
+		c.base, c.live, c.narrow, c.remembered = nil, nil, nil, nil
+	}
+	if c.memo != nil {
+		if b := c.memo.recall(c); b != nil {
+			c.dense, c.batched, c.base, c.live, c.narrow, c.remembered = b.dense, true, b.base, b.live, b.narrow, b
+			return Table{c.base, width}
+		}
+	}
 	cells := c.stratify() * width
 	if cells > MaxCells {
 		c.base = nil
@@ -112,6 +124,9 @@ func (c *Counter) Focus(target int, given []int, extensions int) Table {
 		for _, r := range c.rows {
 			c.base[c.cell[r.row]] += int32(r.weight)
 		}
+	}
+	if c.memo != nil {
+		c.remembered = c.memo.keep(c)
 	}
 	return Table{c.base, width}
 }

@@ -20,6 +20,11 @@ type Data struct {
 	discrete *Discrete
 }
 
+// Shallow returns a copy whose columns can be replaced.
+func (d *Data) Shallow() *Data {
+	return &Data{Rows: d.Rows, Levels: d.Levels, Codes: slices.Clone(d.Codes), Values: slices.Clone(d.Values), Pairwise: d.Pairwise, Intervened: d.Intervened}
+}
+
 // Kind says which sorts of variable a table has.
 type Kind string
 
@@ -71,6 +76,8 @@ type Sample struct {
 
 	Selected func() Rows
 	Moments  func() *Moments
+
+	shared *Counter
 }
 
 // Weigh returns the sample with the given whole weights, or with all 1 for nil.
@@ -88,10 +95,40 @@ func (d *Data) Weigh(weights []int32) *Sample {
 
 // NewCounter returns a counter of the sample's discrete variables.
 func (s *Sample) NewCounter() *Counter {
+	if s.shared != nil {
+		return s.shared
+	}
 	s.arrange.Do(func() { s.discrete = NewDiscrete(s.Codes, s.Levels, s.Rows) })
 	counter := new(Counter)
 	counter.Reset(s.discrete, s.Weights)
 	return counter
+}
+
+// Share makes all the sample's counters one, which remembers what it counts. The sample is then for one goroutine.
+func (s *Sample) Share() *Sample {
+	if s.Kind() != AllContinuous {
+		s.shared = s.NewCounter()
+		s.shared.memo = &memo{batches: map[string]*batch{}}
+	}
+	return s
+}
+
+// Observed lists the rows that count, but for those that intervene on v.
+func (s *Sample) Observed(v int) Rows {
+	if !slices.Contains(s.Intervened, int32(v)) {
+		return s.Selected()
+	}
+	return s.Observing(v).Selected()
+}
+
+// LeftOut lists the rows of weight 0.
+func (s *Sample) LeftOut() (rows []int32) {
+	for row, weight := range s.Weights {
+		if weight == 0 {
+			rows = append(rows, int32(row))
+		}
+	}
+	return rows
 }
 
 // Observing leaves out the rows that intervene on v.

@@ -33,8 +33,11 @@ func (x XLogX) Of(n int32) float64 {
 func largeXLogX(n int32) float64 { return float64(n) * math.Log(float64(n)) }
 
 // LogLikelihood is Σ n·log(n / row total) over a table: minus N times the
-// entropy of its variable given the strata.
+// entropy of its variable given the strata. It is −Inf for no table.
 func (x XLogX) LogLikelihood(t Table) float64 {
+	if t.Width == 0 {
+		return math.Inf(-1)
+	}
 	sum := 0.0
 	for counts := t.Counts; len(counts) > 0; counts = counts[t.Width:] {
 		total, row := int32(0), 0.0

@@ -1,0 +1,261 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"edgewise/core/bn"
+	"edgewise/core/boot"
+	"edgewise/core/data"
+	"edgewise/core/graph"
+	"edgewise/core/measures"
+	"edgewise/core/parallel"
+	"edgewise/core/prepare"
+	"edgewise/core/stats"
+)
+
+// mostTraced bounds the pairs whose strengths a sweep follows through its cells.
+const mostTraced = 300
+
+// Grid is what a sweep found.
+type Grid struct {
+	Cells       []Cell
+	Recommended int
+	Reason      string
+	Traced      [][2]int // the pairs that some cell finds strongest
+}
+
+// Cell is one setting of a sweep.
+type Cell struct {
+	Settings     Settings // resolved, for a bootstrap
+	Replicates   int
+	Failed       int
+	EdgeCount    int
+	Variability  *measures.Variability
+	Heldout      float64 // the mean log-likelihood of a row left out of a resample
+	HeldoutError float64
+	Seconds      float64
+	SHD          *int      // from the reference graph
+	Strengths    []float64 // of the traced pairs
+}
+
+// Stability ranks an undefined one last.
+func (c Cell) Stability() float64 {
+	if c.Variability == nil || c.Variability.Stability == nil {
+		return math.Inf(-1)
+	}
+	return *c.Variability.Stability
+}
+
+// Label names the cell by the parameters that vary.
+func (c Cell) Label(axes []Axis) string {
+	var parts []string
+	for _, axis := range axes {
+		if value := Format(c.Settings[axis.Name]); value != "" && axis.Type == Choice {
+			parts = append(parts, value)
+		} else if value != "" {
+			parts = append(parts, axis.Name+" "+value)
+		}
+	}
+	return strings.Join(parts, " · ")
+}
+
+func (j *Job) readReference() error {
+	reader, reference := &beliefReader{names: j.Data.Names, find: j.Data.Variable}, graph.New(len(j.Data.Names))
+	for _, entry := range j.Spec.Settings.List("reference") {
+		edges, err := reader.edges(entry)
+		if err != nil {
+			return Usagef("--reference %s: %w", data.Quote(entry), err)
+		}
+		for _, e := range edges { // arcs both ways make an undirected edge
+			if e.Directed && !reference.HasArc(e.To, e.From) {
+				reference.AddArc(e.From, e.To)
+			} else {
+				reference.AddUndirected(e.From, e.To)
+			}
+		}
+	}
+	j.reference = reference.Edges()
+	return graph.Named{Nodes: j.Data.Names, Edges: j.reference}.CheckAcyclic()
+}
+
+// visit is one resample, with all that the cells can share of it.
+type visit struct {
+	*stats.Sample
+	leftOut   []int32
+	logVolume float64
+	families  map[string]float64 // held-out log-likelihoods
+}
+
+func newVisit(sample *stats.Sample, prepared *prepare.Prepared) *visit {
+	v := &visit{Sample: sample.Share(), leftOut: sample.LeftOut(), families: map[string]float64{}}
+	for i := 0; prepared.LogVolume != nil && i < len(v.leftOut); i++ {
+		v.logVolume += prepared.LogVolume[v.leftOut[i]]
+	}
+	return v
+}
+
+func (v *visit) judge(edges []graph.Edge) *boot.Heldout {
+	h := &boot.Heldout{Rows: len(v.leftOut), LogLikelihood: -v.logVolume}
+	for node, parents := range graph.Member(len(v.Levels), edges).Parents {
+		key := fmt.Sprint(node, parents)
+		if _, known := v.families[key]; !known {
+			v.families[key] = bn.FitLocal(v.Sample, node, parents).LogLikelihood(v.Data, v.leftOut)
+		}
+		h.LogLikelihood += v.families[key]
+	}
+	return h
+}
+
+// fillCells takes each resample through all the cells, so that they share its counts, and all have an estimate soon.
+func (j *Job) fillCells(ctx context.Context, workers int, ensembles Ensembles) error {
+	waiting := make([][]int, j.parts[0].count)
+	for cell, ensemble := range ensembles {
+		for _, index := range ensemble.Missing(len(waiting), true) {
+			waiting[index] = append(waiting[index], cell)
+		}
+	}
+	return parallel.For(ctx, workers, len(waiting), func(_, index int) {
+		type source struct {
+			prepared *prepare.Prepared
+			size     int
+		}
+		visits := map[source]*visit{}
+		for _, cell := range waiting[index] {
+			job := j.cells[cell]
+			ensembles[cell].Learn(ctx, index, 1, func(ctx context.Context, _, _ int) (boot.Replicate, error) {
+				start, key := time.Now(), source{job.Data, job.resampler.Size}
+				if visits[key] == nil {
+					sample, err := job.sample(ctx, job.Data.Data, index, 1)
+					if err != nil {
+						return boot.Replicate{}, err
+					}
+					visits[key] = newVisit(sample, job.Data)
+				}
+				learned, err := job.learnGraph(ctx, visits[key].Sample, index, 1)
+				if err != nil {
+					return learned, err
+				}
+				seconds := time.Since(start).Seconds()
+				learned.Heldout = visits[key].judge(learned.Edges)
+				if learned.Heldout.Seconds = seconds; finite(learned.Heldout) != nil {
+					learned.Heldout = &boot.Heldout{Seconds: seconds} // the graph still counts
+				}
+				return learned, nil
+			})
+		}
+	})
+}
+
+// summariseCells gives the recommended cell's result, with the grid. It uses the replicates that every cell has.
+func (j *Job) summariseCells(ctx context.Context, ensembles Ensembles) (*Result, error) {
+	count := j.parts[0].count
+	for _, ensemble := range ensembles {
+		count = min(count, append(ensemble.Missing(count, true), count)[0])
+	}
+	if count < 2 {
+		return nil, errors.New("the cells have under two replicates yet")
+	}
+	grid, results := new(Grid), make([]*Result, len(j.cells))
+	for i, job := range j.cells {
+		done := ensembles[i].Done(count)
+		r, err := job.average(ctx, done, 1)
+		if err != nil {
+			return nil, err
+		}
+		cell := Cell{Settings: job.Spec.Settings, Replicates: r.Replicates, Failed: r.Failed, EdgeCount: r.EdgeCount(), Variability: r.Variability}
+		if err := cell.takeHeldout(done); err != nil {
+			return nil, err
+		}
+		if j.reference != nil {
+			cell.SHD = new(measures.Compare(r.Network(), graph.Named{Nodes: r.Nodes, Edges: j.reference}).SHD())
+		}
+		grid.Cells, results[i] = append(grid.Cells, cell), r
+	}
+	axes, _ := j.Spec.Settings.Axes() // read when the job was planned
+	grid.trace(results)
+	grid.recommend(axes)
+	r := results[grid.Recommended]
+	r.Spec, r.Grid = j.Spec, grid
+	return r, nil
+}
+
+func (c *Cell) takeHeldout(replicates []boot.Replicate) error {
+	var means []float64
+	for _, r := range replicates {
+		if h := r.Heldout; h != nil {
+			if c.Seconds += h.Seconds; h.Rows > 0 {
+				means = append(means, h.LogLikelihood/float64(h.Rows))
+			}
+		}
+	}
+	if len(means) < 2 {
+		return errors.New("too few resamples left any row out to judge on")
+	}
+	mean, deviation := stat.MeanStdDev(means, nil)
+	c.Heldout, c.HeldoutError = mean, deviation/math.Sqrt(float64(len(means)))
+	return nil
+}
+
+func (g *Grid) trace(results []*Result) {
+	sums, strengths := map[[2]int]float64{}, make([]map[[2]int]float64, len(results))
+	for i, r := range results {
+		strengths[i] = map[[2]int]float64{}
+		for _, p := range r.Pairs {
+			if strengths[i][p.Pair()] = p.Strength; p.Strength >= 0.25 {
+				sums[p.Pair()] += p.Strength
+			}
+		}
+	}
+	g.Traced = slices.SortedFunc(maps.Keys(sums), func(a, b [2]int) int { return cmp.Or(cmp.Compare(sums[b], sums[a]), slices.Compare(a[:], b[:])) })
+	g.Traced = g.Traced[:min(len(g.Traced), mostTraced)]
+	for i := range g.Cells {
+		for _, pair := range g.Traced {
+			g.Cells[i].Strengths = append(g.Cells[i].Strengths, strengths[i][pair])
+		}
+	}
+}
+
+// recommend picks the most stable of the cells that predict about as well as the
+// best. Stability alone would pick the empty graph.
+func (g *Grid) recommend(axes []Axis) {
+	best := 0
+	for i, c := range g.Cells {
+		if c.Heldout > g.Cells[best].Heldout {
+			best = i
+		}
+	}
+	top, contenders := g.Cells[best], 0
+	g.Recommended = best
+	for i, c := range g.Cells {
+		if c.Heldout >= top.Heldout-top.HeldoutError {
+			if contenders++; c.Stability() > g.Cells[g.Recommended].Stability() {
+				g.Recommended = i
+			}
+		}
+	}
+	winner := g.Cells[g.Recommended]
+	if g.Reason = winner.Label(axes) + " predicts left-out rows clearly best."; contenders > 1 {
+		g.Reason = fmt.Sprintf("%s is the most stable of the %d cells that predict left-out rows about as well as the best.", winner.Label(axes), contenders)
+	}
+	for _, axis := range axes {
+		value := winner.Settings[axis.Name]
+		if axis.Type == Choice || axis.Name == "sample-size" || value == nil || len(axis.Values) < 2 {
+			continue
+		}
+		below := slices.ContainsFunc(axis.Values, func(other any) bool { return AsNumber(other) < AsNumber(value) })
+		above := slices.ContainsFunc(axis.Values, func(other any) bool { return AsNumber(other) > AsNumber(value) })
+		if !below && AsNumber(value) > axis.Min || !above {
+			g.Reason += fmt.Sprintf(" Its %s is at the edge of the grid; try %s values too.", axis.Name, map[bool]string{true: "smaller", false: "larger"}[above])
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"edgewise/core/bn"
+	"edgewise/core/boot"
+	"edgewise/core/graph"
+	"edgewise/core/stats"
+)
+
+// Validation is how a setting does on rows that it did not learn from. The errors are between folds.
+type Validation struct {
+	Rows          int      `toml:"heldout_rows"` // in each repeat
+	LogLoss       float64  `toml:"log_loss"`     // minus the mean log-likelihood of a row
+	LogLossError  float64  `toml:"log_loss_se"`
+	Misclassified *float64 `toml:"misclassification,omitempty"` // for a discrete target
+	RSS           *float64 `toml:"rss,omitempty"`               // for a continuous one, in each repeat
+}
+
+func (j *Job) checkValidation() error {
+	s := j.Spec.Settings
+	if s.Has("target") {
+		if _, err := j.Data.Variable(s.Text("target")); err != nil {
+			return Usagef("--target: %w", err)
+		}
+	}
+	if rows := j.Data.Data.Rows; s.Int("folds") > rows {
+		return Usagef("%d rows cannot make %d folds", rows, s.Int("folds"))
+	}
+	return nil
+}
+
+// training marks the rows of the table that one fold learns from.
+func (j *Job) training(index int) []bool {
+	marks, folds := make([]bool, j.Data.Table.Rows), j.Spec.Settings.Int("folds")
+	if own := j.Data.Table.First; own != nil {
+		copy(marks, slices.Repeat([]bool{true}, own.Rows))
+	} else {
+		for row, fold := range j.resampler.Folds(folds, rand.New(boot.Stream(j.seed(), "folds", index/folds))) {
+			marks[j.Data.Kept[row]] = fold != index%folds
+		}
+	}
+	return marks
+}
+
+// fold bins, learns and fits on the training rows, and judges on the others. It keeps no graph, as its variables may differ.
+func (j *Job) fold(ctx context.Context, index, workers int) (boot.Replicate, error) {
+	inner, sample, err := j.onTraining(ctx, j.training(index))
+	if err != nil {
+		return boot.Replicate{}, err
+	}
+	learned, err := inner.learnGraph(ctx, sample, index, workers)
+	if err != nil {
+		return learned, err
+	}
+	model, rows := bn.Fit(sample, graph.Member(len(sample.Levels), learned.Edges)), sample.LeftOut()
+	heldout := &boot.Heldout{Rows: len(rows)}
+	for _, local := range model.Locals {
+		heldout.LogLikelihood += local.LogLikelihood(sample.Data, rows)
+	}
+	if name := j.Spec.Settings.Text("target"); name != "" {
+		v, err := inner.Data.Variable(name)
+		if err != nil {
+			return boot.Replicate{}, err
+		}
+		for i, prediction := range model.Predict(sample.Data, v, rows) {
+			switch row := rows[i]; {
+			case sample.Intervened != nil && int(sample.Intervened[row]) == v:
+			case sample.Levels[v] == 0:
+				heldout.Loss += math.Pow(prediction-sample.Values[v][row], 2)
+			case prediction != float64(sample.Codes[v][row]):
+				heldout.Loss++
+			}
+		}
+	}
+	return boot.Replicate{Heldout: heldout}, finite(heldout)
+}
+
+func finite(h *boot.Heldout) error {
+	if sum := h.LogLikelihood + h.Loss; h.Rows == 0 {
+		return errors.New("no row was left out to judge it on")
+	} else if math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return errors.New("a held-out value lies too far out to have a likelihood")
+	}
+	return nil
+}
+
+// validated learns from all the training rows, and sums up the folds.
+func (j *Job) validated(ctx context.Context, workers int, folds []boot.Replicate) (*Result, error) {
+	var losses []float64
+	var sum boot.Heldout
+	for _, fold := range folds {
+		h := fold.Heldout
+		if h == nil {
+			return nil, fmt.Errorf("fold %d: %s", fold.Index+1, fold.Failure)
+		}
+		losses = append(losses, -h.LogLikelihood/float64(h.Rows))
+		sum = boot.Heldout{Rows: sum.Rows + h.Rows, LogLikelihood: sum.LogLikelihood + h.LogLikelihood, Loss: sum.Loss + h.Loss}
+	}
+	inner, sample := j, j.Data.Data.Weigh(nil)
+	var err error
+	if j.Data.Table.First != nil {
+		if inner, sample, err = j.onTraining(ctx, j.training(0)); err != nil {
+			return nil, err
+		}
+	}
+	r, err := inner.learnOnce(ctx, sample, workers)
+	if err != nil {
+		return nil, err
+	}
+	repeats := max(1, j.Spec.Settings.Int("repeats"))
+	r.Validation = &Validation{Rows: sum.Rows / repeats, LogLoss: -sum.LogLikelihood / float64(sum.Rows)}
+	if len(losses) > 1 { // repeats reuse the rows, and so do not shrink the error
+		r.Validation.LogLossError = stat.StdDev(losses, nil) / math.Sqrt(float64(len(losses)/repeats))
+	}
+	if v, err := j.Data.Variable(j.Spec.Settings.Text("target")); err == nil && j.Data.Data.Levels[v] > 0 {
+		r.Validation.Misclassified = new(sum.Loss / float64(sum.Rows))
+	} else if err == nil {
+		r.Validation.RSS = new(sum.Loss / float64(repeats))
+	}
+	return r, nil
+}
+
+// onTraining returns the job as prepared from some of the table's rows, and the sample of those.
+func (j *Job) onTraining(ctx context.Context, training []bool) (*Job, *stats.Sample, error) {
+	prepared, err := j.Data.Refit(ctx, training)
+	if err != nil {
+		return nil, nil, err
+	}
+	inner, weights := &Job{Spec: j.Spec, Data: prepared, Notices: slices.Clone(prepared.Notices)}, make([]int32, prepared.Data.Rows)
+	for row, original := range prepared.Kept {
+		if training[original] {
+			weights[row] = 1
+		}
+	}
+	if !slices.Contains(weights, 1) {
+		return nil, nil, errors.New("no complete row is left to learn from")
+	}
+	return inner, prepared.Data.Weigh(weights), inner.readKnowledge()
+}

@@ -1,0 +1,159 @@
+package tui
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"edgewise/core/engine"
+	"edgewise/display"
+)
+
+func shade(share float64) string {
+	if !(share > 0) {
+		return " "
+	}
+	return string([]rune("·░▒▓█")[min(int(share*5), 4)])
+}
+
+// crossing lays a sweep's cells out with one parameter across, and each setting of the others as a series.
+type crossing struct {
+	*engine.Grid
+	across engine.Axis
+	series []string
+	cells  [][]int // by series, then value; −1 where there is none
+}
+
+func newCrossing(g *engine.Grid, axes []engine.Axis) crossing {
+	rank := func(a engine.Axis) int {
+		return len(a.Values) + map[bool]int{false: engine.MaxCells}[a.Type == engine.Choice]
+	}
+	c := crossing{Grid: g, across: slices.MaxFunc(axes, func(a, b engine.Axis) int { return rank(a) - rank(b) })}
+	others := slices.DeleteFunc(slices.Clone(axes), func(a engine.Axis) bool { return a.Param == c.across.Param })
+	for i, cell := range g.Cells {
+		row := slices.Index(c.series, cell.Label(others))
+		if row < 0 {
+			row, c.series, c.cells = len(c.series), append(c.series, cell.Label(others)), append(c.cells, slices.Repeat([]int{-1}, len(c.across.Values)))
+		}
+		for column, value := range c.across.Values { // a cell without the parameter holds for all its values
+			if !cell.Settings.Has(c.across.Name) || cell.Settings[c.across.Name] == value {
+				c.cells[row][column] = i
+			}
+		}
+	}
+	return c
+}
+
+func (c crossing) find(cell int) (row, column int) {
+	row = max(0, slices.IndexFunc(c.cells, func(cells []int) bool { return slices.Contains(cells, cell) }))
+	return row, max(0, slices.Index(c.cells[row], cell))
+}
+
+func (c crossing) next(cell, across, down int) int {
+	row, column := c.find(cell)
+	if next := c.cells[max(0, min(row+down, len(c.cells)-1))][max(0, min(column+across, len(c.across.Values)-1))]; next >= 0 {
+		return next
+	}
+	return cell
+}
+
+// scale returns a metric's range, and each cell's place within it, or NaN.
+func (c crossing) scale(metric display.Metric) (low, high float64, share func(cell int) float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, cell := range c.Cells {
+		if value := metric.Of(cell); !math.IsNaN(value) && !math.IsInf(value, 0) {
+			low, high = min(low, value), max(high, value)
+		}
+	}
+	if low > high {
+		low, high = math.NaN(), math.NaN()
+	}
+	return low, high, func(cell int) float64 {
+		if cell < 0 {
+			return math.NaN()
+		}
+		return min(max((metric.Of(c.Cells[cell])-low)/cmp.Or(high-low, 1), 0), 1)
+	}
+}
+
+func (c crossing) heat(metric display.Metric, selected, width, height int) []string {
+	low, high, share := c.scale(metric)
+	each, labelWidth := max(len(metric.Text(low)), len(metric.Text(high)), 5)+3, 0
+	for _, label := range c.series {
+		labelWidth = min(max(labelWidth, ansi.StringWidth(label)), width/3)
+	}
+	row, column := c.find(selected)
+	room := max(1, (width-labelWidth-1)/each)
+	first := max(0, min(column-room/2, len(c.across.Values)-room))
+	last, header := min(len(c.across.Values), first+room), strings.Repeat(" ", labelWidth+2)
+	for _, value := range c.across.Values[first:last] {
+		header += display.Fit(engine.Format(value), each)
+	}
+	lines := []string{" " + strong(metric.Name) + faint(" by "+c.across.Name+"; darker is higher"), faint(header)}
+	top := max(0, row+1-(height-len(lines))/2)
+	for i, cells := range c.cells[min(top, row):] {
+		numbers, shades := " "+display.Fit(c.series[min(top, row)+i], labelWidth), strings.Repeat(" ", labelWidth+1)
+		for _, cell := range cells[first:last] {
+			text := ""
+			if cell >= 0 {
+				text = metric.Text(metric.Of(c.Cells[cell])) + map[bool]string{true: "*"}[cell == c.Recommended]
+			}
+			if text = display.Fit(map[bool]string{true: "›", false: " "}[cell == selected]+text, each); cell == selected {
+				text = inverted(text)
+			}
+			numbers, shades = numbers+text, shades+" "+accent(strings.Repeat(shade(share(cell)+1e-9), each-1))
+		}
+		lines = append(lines, numbers, shades)
+	}
+	return lines
+}
+
+// lines plots each series as its letter, joined by dots.
+func (c crossing) lines(metric display.Metric, selected, width, height int) []string {
+	low, high, share := c.scale(metric)
+	margin := max(len(metric.Text(low)), len(metric.Text(high))) + 2
+	rows, columns, count := max(2, min(height-3, 24)), max(2, min(width-margin-8, 100)), len(c.across.Values)
+	plot := make([][]string, rows)
+	for y := range plot {
+		plot[y] = slices.Repeat([]string{" "}, columns)
+	}
+	place := func(column int) int { return column * (columns - 1) / max(count-1, 1) }
+	put := func(x int, share float64, text string, over bool) {
+		if math.IsNaN(share) {
+			return
+		}
+		if at := &plot[rows-1-int(math.Round(share*float64(rows-1)))][x]; over || *at == " " {
+			*at = text
+		}
+	}
+	legend := ""
+	for row, cells := range c.cells {
+		mark := "●"
+		if len(c.cells) > 1 {
+			mark = string(rune('a' + row%26))
+			legend += "  " + accent(mark) + " " + c.series[row]
+		}
+		for column, cell := range cells {
+			put(place(column), share(cell), accent(mark), true)
+			for x := place(column) + 1; column < count-1 && x < place(column+1); x++ {
+				along := float64(x-place(column)) / float64(place(column+1)-place(column))
+				put(x, share(cell)*(1-along)+share(cells[column+1])*along, faint("·"), false)
+			}
+		}
+	}
+	_, column := c.find(selected)
+	put(place(column), share(selected), inverted("»"), true)
+	lines, ticks := []string{" " + strong(metric.Name) + faint(" by "+c.across.Name) + legend}, ""
+	for y, cells := range plot {
+		lines = append(lines, " "+display.Fit(map[int]string{0: metric.Text(high), rows - 1: metric.Text(low)}[y], margin-1)+faint("│")+strings.Join(cells, ""))
+	}
+	for column, value := range c.across.Values {
+		if len(ticks) <= place(column) {
+			ticks = display.Fit(ticks, place(column)) + engine.Format(value) + " "
+		}
+	}
+	return append(lines, strings.Repeat(" ", margin)+faint("╰"+strings.Repeat("─", columns)), strings.Repeat(" ", margin+1)+ticks)
+}
