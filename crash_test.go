@@ -80,7 +80,7 @@ func TestASessionResumesToTheSameResult(t *testing.T) {
 			if got := output(t, "run", session, "--json"); got != want {
 				t.Errorf("it resumes to\n%s", got)
 			}
-			if lines := journalLines(session); lines > 301 {
+			if lines := journalLines(session); lines > 300+12+1 { // the replicates, the check against noise, and a torn line
 				t.Errorf("%d replicates were learned, so some twice", lines)
 			}
 		})

@@ -29,8 +29,12 @@ func readArcs(path string) graph.Named {
 	return g
 }
 
+func compare(learned, stem string) measures.Comparison {
+	return measures.Compare(readArcs(learned), readArcs(stem+"-true.csv"))
+}
+
 func judge(stem, learned string, seconds float64) tally {
-	c := measures.Compare(readArcs(learned), readArcs(stem+"-true.csv"))
+	c := compare(learned, stem)
 	return tally{float64(c.SHD()), c.F1(), seconds, 1}
 }
 

@@ -47,6 +47,19 @@ func speed() {
 	}
 
 	fmt.Println()
+	printHeader("12 cells of hc on ALARM, 100 replicates", "12 bootstraps, s", "Sweep, s", "Share", "With 2 replicates, s", "MB")
+	const values = "0.25,0.5,0.75,1,1.5,2,3,4,6,8,12,16"
+	for _, parameter := range []string{"--penalty", "--iss"} {
+		apart, common := 0.0, []string{given("alarm"), "--algorithm", "hc", "--replicates", "100", parameter}
+		for value := range strings.SplitSeq(values, ",") {
+			apart += median(nil, slices.Concat([]string{"boot"}, common, []string{value})...).seconds
+		}
+		sweep := slices.Concat([]string{"sweep"}, common, []string{values})
+		whole, first := median(nil, sweep...), median(nil, append(sweep, "--replicates", "2")...)
+		printRow("`"+parameter+"`", fmt.Sprintf("%.2f", apart), fmt.Sprintf("%.2f", whole.seconds), fmt.Sprintf("%.2f", whole.seconds/apart), fmt.Sprintf("%.2f", first.seconds), fmt.Sprintf("%.0f", whole.megabytes))
+	}
+
+	fmt.Println()
 	printHeader("One network by `order`", "bnlearn hc, s", "One core, s", "Ratio", "Two cores, s", "MB")
 	for _, race := range []struct {
 		name, path string

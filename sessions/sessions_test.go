@@ -2,9 +2,11 @@ package sessions
 
 import (
 	"bytes"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,13 +45,19 @@ func TestAVersion1SessionOpensWhole(t *testing.T) {
 	must(t, s.Frozen())
 	must(t, s.CheckData(t.Context()))
 	runs := s.Runs()
-	if len(runs) != 2 || runs[0].Pending() || runs[1].Pending() || runs[1].Name != "with an assumption" || len(runs[0].Result.Cuts) != 5 {
+	if len(runs) != 4 || slices.ContainsFunc(runs, Run.Pending) || runs[3].Name != "with an assumption" || len(runs[0].Result.Cuts) != 5 ||
+		len(runs[1].Result.Grid.Cells) != 2 || runs[2].Result.Validation.RSS == nil {
 		t.Fatalf("%+v", runs)
 	}
 	var printed bytes.Buffer
 	must(t, formats.WriteJSON(&printed, formats.ResultObject(s.Latest())))
-	if printed.String() != contents(t, filepath.Join(folder, "v1.json")) {
-		t.Error(printed.String())
+	var then, now formats.Object
+	must(t, json.Unmarshal([]byte(contents(t, filepath.Join(folder, "v1.json"))), &then))
+	must(t, json.Unmarshal(printed.Bytes(), &now))
+	for field, want := range then {
+		if !reflect.DeepEqual(now[field], want) {
+			t.Errorf("%s is %v, want %v", field, now[field], want)
+		}
 	}
 	text, err := s.encode()
 	must(t, err)
@@ -58,7 +66,7 @@ func TestAVersion1SessionOpensWhole(t *testing.T) {
 		t.Error("saving changes the runs:\n" + text)
 	}
 	key := strings.Fields(contents(t, journalPath(s.path)))[1]
-	if replicates := s.journal.read(key, 5); len(replicates) != 8 {
+	if replicates := s.journal.read(key, 5); len(replicates) != 3 || replicates[0].Heldout == nil {
 		t.Errorf("the journal gives %d replicates", len(replicates))
 	}
 }
@@ -99,14 +107,14 @@ func TestNamingAnUnnamedSessionMovesAllOfIt(t *testing.T) {
 	_, err = s.Execute(t.Context(), run.ID, job, 1)
 	must(t, err)
 	must(t, state.Autosave(s))
-	unnamed := s.Path()
+	unnamed, before := s.Path(), strings.Count(contents(t, journalPath(old.Path())), "\n")
 	must(t, state.SaveAs(s, old.Path()))
 	if recent := state.Recent(); !state.Holds(unnamed) || exists(unnamed) || len(recent) != 1 || recent[0] != old.Path() {
 		t.Error(unnamed, recent)
 	}
 	saved, err := Read(old.Path())
 	must(t, err)
-	if len(saved.Runs()) != 3 || saved.Latest().Replicates != 3 || strings.Count(contents(t, journalPath(old.Path())), "\n") != 8+3 {
+	if len(saved.Runs()) != 5 || saved.Latest().Replicates != 3 || strings.Count(contents(t, journalPath(old.Path())), "\n") != before+3 {
 		t.Errorf("%+v", saved.Runs())
 	}
 }

@@ -134,3 +134,13 @@ func TestTheMouse(t *testing.T) {
 	term := open(t, t.TempDir(), 80, 24, nil, "--mouse").see("7 edges")
 	term.press(click(6, 11)).see("tabu · bic").press(click(50, 1)).see(`\[Edges\]`, "from +to")
 }
+
+func TestASweepChoosesASetting(t *testing.T) {
+	term := open(t, t.TempDir(), 80, 24, nil, "example:lawn", "--algorithm", "hc", "--replicates", "40").see("3 edges")
+	term.press("3j"+enter+"1,30,900"+enter).see(`\[Sweep\]`, "3 cells × 40 replicates", `\* +penalty 1 `).lose("cancel")
+	term.press("2 j ").see("6 cells × 40 replicates", "tabu · penalty 30")
+	term.press("wn").see("held-out by penalty", "a hc +b tabu").press("mn").see("stability by penalty; darker").press("n").see("pair, by cell", "holmes — rain")
+	term.press("n"+strings.Repeat(down, 9)+enter).see(`\[Edges\]`, "tabu · bic · penalty 900", "40 replicates · 0 significant")
+	term.press("3j" + enter + enter).see("3 significant").press("N").lose("threshold 0.50").press("v").see("░ noise")
+	term.press("V").see(`log-loss 1\.2`)
+}

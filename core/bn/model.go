@@ -77,17 +77,18 @@ func (l *Local) strata(d *stats.Data, rows []int32) []uint64 {
 
 func (l *Local) fitTable(d *stats.Data, rows stats.Rows, strata []uint64, count int) {
 	levels, codes := d.Levels[l.node], d.Codes[l.node]
-	l.logTable = make([]float64, count*levels)
+	counts := make([]int, count*levels)
 	for i, row := range rows.Index {
-		l.logTable[int(strata[i])*levels+int(codes[row])] += rows.Weight[i]
+		counts[int(strata[i])*levels+int(codes[row])] += int(rows.Weight[i])
 	}
-	for counts := range slices.Chunk(l.logTable, levels) {
-		total := 1.0
-		for _, n := range counts {
+	l.logTable = make([]float64, 0, len(counts))
+	for stratum := range slices.Chunk(counts, levels) {
+		total := 1
+		for _, n := range stratum {
 			total += n
 		}
-		for level, n := range counts {
-			counts[level] = math.Log((n + 1/float64(levels)) / total)
+		for _, n := range stratum {
+			l.logTable = append(l.logTable, math.Log((float64(n)+1/float64(levels))/float64(total)))
 		}
 	}
 }

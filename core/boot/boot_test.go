@@ -95,3 +95,30 @@ func TestAResampleLeavesOutAThirdOfTheRows(t *testing.T) {
 		t.Error(drawn, left)
 	}
 }
+
+func TestPlansKeepTheirPromises(t *testing.T) {
+	groups := boot.Group([]int32{7, 7, 3, 7, 3, 9, 9, 7, 3, 9, 7, 7})
+	chances := make([]float64, 12)
+	for index := range 2000 {
+		draw := func(p boot.Plan) []int32 { p.Rows = 12; return p.Resample(boot.Stream(1, "rows", index)) }
+		subsample, clustered, stratified := draw(boot.Plan{Size: 4, Distinct: true}), draw(boot.Plan{Size: 12, Clusters: groups}), draw(boot.Plan{Size: 12, Strata: groups})
+		folds := boot.Plan{Rows: 12, Strata: groups}.Folds(3, fixture.Random(index))
+		wholeFolds := boot.Plan{Rows: 12, Clusters: groups}.Folds(3, fixture.Random(index))
+		for _, rows := range groups {
+			drawn, inFirstFold := 0, 0
+			for _, row := range rows {
+				chances[row] += float64(subsample[row]) / 2000
+				drawn, inFirstFold = drawn+int(stratified[row]), inFirstFold+1-min(folds[row], 1)
+				if subsample[row] > 1 || clustered[row] != clustered[rows[0]] || wholeFolds[row] != wholeFolds[rows[0]] {
+					t.Fatal(subsample, clustered, wholeFolds)
+				}
+			}
+			if drawn != len(rows) || inFirstFold != len(rows)/3 {
+				t.Fatal(stratified, folds)
+			}
+		}
+	}
+	if slices.Min(chances) < 0.29 || slices.Max(chances) > 0.38 {
+		t.Error(chances)
+	}
+}

@@ -177,7 +177,7 @@ func (d *Dataset) planSweep(ctx context.Context, spec Spec) (*Job, error) {
 			return nil, err
 		}
 		if j.cells == nil {
-			j.Data, j.Notices, j.Spec = job.Data, job.Notices, spec.Resolve(job.Data.Data)
+			j.Data, j.Spec = job.Data, spec.Resolve(job.Data.Data)
 		}
 		if !slices.Equal(job.Data.Names, j.Data.Names) || job.Data.Data.Kind() != j.Data.Data.Kind() {
 			return nil, Usagef("the cells read the variables differently, so their likelihoods cannot be compared; give the columns' types, or --ignore those that drop out")

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
-
 	"edgewise/core/bn"
 	"edgewise/core/boot"
 	"edgewise/core/data"
@@ -70,11 +68,13 @@ func (c Cell) Label(axes []Axis) string {
 }
 
 func (j *Job) readReference() error {
+	var unknown []string
+	var fault error
 	reader, reference := &beliefReader{names: j.Data.Names, find: j.Data.Variable}, graph.New(len(j.Data.Names))
 	for _, entry := range j.Spec.Settings.List("reference") {
 		edges, err := reader.edges(entry)
 		if err != nil {
-			return Usagef("--reference %s: %w", data.Quote(entry), err)
+			unknown, fault = append(unknown, entry), cmp.Or(fault, Usagef("--reference %s: %w", data.Quote(entry), err))
 		}
 		for _, e := range edges { // arcs both ways make an undirected edge
 			if e.Directed && !reference.HasArc(e.To, e.From) {
@@ -84,7 +84,11 @@ func (j *Job) readReference() error {
 			}
 		}
 	}
-	j.reference = reference.Edges()
+	if j.reference = reference.Edges(); len(unknown) > len(j.reference) {
+		return fault
+	} else if unknown != nil {
+		j.Notices = append(j.Notices, "SHD leaves out the reference's edges at variables not in use: "+data.List(unknown))
+	}
 	return graph.Named{Nodes: j.Data.Names, Edges: j.reference}.CheckAcyclic()
 }
 
@@ -165,7 +169,7 @@ func (j *Job) summariseCells(ctx context.Context, ensembles Ensembles) (*Result,
 	if count < 2 {
 		return nil, errors.New("the cells have under two replicates yet")
 	}
-	grid, results := new(Grid), make([]*Result, len(j.cells))
+	grid, results, heldout := new(Grid), make([]*Result, len(j.cells)), make([][]float64, len(j.cells))
 	for i, job := range j.cells {
 		done := ensembles[i].Done(count)
 		r, err := job.average(ctx, done, 1)
@@ -173,7 +177,7 @@ func (j *Job) summariseCells(ctx context.Context, ensembles Ensembles) (*Result,
 			return nil, err
 		}
 		cell := Cell{Settings: job.Spec.Settings, Replicates: r.Replicates, Failed: r.Failed, EdgeCount: r.EdgeCount(), Variability: r.Variability}
-		if err := cell.takeHeldout(done); err != nil {
+		if heldout[i], err = cell.takeHeldout(done); err != nil {
 			return nil, err
 		}
 		if j.reference != nil {
@@ -183,27 +187,22 @@ func (j *Job) summariseCells(ctx context.Context, ensembles Ensembles) (*Result,
 	}
 	axes, _ := j.Spec.Settings.Axes() // read when the job was planned
 	grid.trace(results)
-	grid.recommend(axes)
+	grid.recommend(axes, heldout)
 	r := results[grid.Recommended]
-	r.Spec, r.Grid = j.Spec, grid
+	r.Spec, r.Grid, r.Notices = j.Spec, grid, slices.Concat(r.Notices, j.Notices)
 	return r, nil
 }
 
-func (c *Cell) takeHeldout(replicates []boot.Replicate) error {
-	var means []float64
+// takeHeldout returns each replicate's mean log-likelihood, or NaN where it has none.
+func (c *Cell) takeHeldout(replicates []boot.Replicate) (means []float64, err error) {
 	for _, r := range replicates {
-		if h := r.Heldout; h != nil {
-			if c.Seconds += h.Seconds; h.Rows > 0 {
-				means = append(means, h.LogLikelihood/float64(h.Rows))
-			}
-		}
+		h := cmp.Or(r.Heldout, new(boot.Heldout))
+		c.Seconds, means = c.Seconds+h.Seconds, append(means, h.LogLikelihood/float64(h.Rows))
 	}
-	if len(means) < 2 {
-		return errors.New("too few resamples left any row out to judge on")
+	if c.Heldout, c.HeldoutError = meanAndError(means); math.IsNaN(c.HeldoutError) {
+		return nil, errors.New("too few resamples left any row out to judge on")
 	}
-	mean, deviation := stat.MeanStdDev(means, nil)
-	c.Heldout, c.HeldoutError = mean, deviation/math.Sqrt(float64(len(means)))
-	return nil
+	return means, nil
 }
 
 func (g *Grid) trace(results []*Result) {
@@ -221,41 +220,6 @@ func (g *Grid) trace(results []*Result) {
 	for i := range g.Cells {
 		for _, pair := range g.Traced {
 			g.Cells[i].Strengths = append(g.Cells[i].Strengths, strengths[i][pair])
-		}
-	}
-}
-
-// recommend picks the most stable of the cells that predict about as well as the
-// best. Stability alone would pick the empty graph.
-func (g *Grid) recommend(axes []Axis) {
-	best := 0
-	for i, c := range g.Cells {
-		if c.Heldout > g.Cells[best].Heldout {
-			best = i
-		}
-	}
-	top, contenders := g.Cells[best], 0
-	g.Recommended = best
-	for i, c := range g.Cells {
-		if c.Heldout >= top.Heldout-top.HeldoutError {
-			if contenders++; c.Stability() > g.Cells[g.Recommended].Stability() {
-				g.Recommended = i
-			}
-		}
-	}
-	winner := g.Cells[g.Recommended]
-	if g.Reason = winner.Label(axes) + " predicts left-out rows clearly best."; contenders > 1 {
-		g.Reason = fmt.Sprintf("%s is the most stable of the %d cells that predict left-out rows about as well as the best.", winner.Label(axes), contenders)
-	}
-	for _, axis := range axes {
-		value := winner.Settings[axis.Name]
-		if axis.Type == Choice || axis.Name == "sample-size" || value == nil || len(axis.Values) < 2 {
-			continue
-		}
-		below := slices.ContainsFunc(axis.Values, func(other any) bool { return AsNumber(other) < AsNumber(value) })
-		above := slices.ContainsFunc(axis.Values, func(other any) bool { return AsNumber(other) > AsNumber(value) })
-		if !below && AsNumber(value) > axis.Min || !above {
-			g.Reason += fmt.Sprintf(" Its %s is at the edge of the grid; try %s values too.", axis.Name, map[bool]string{true: "smaller", false: "larger"}[above])
 		}
 	}
 }
