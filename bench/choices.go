@@ -19,12 +19,8 @@ func recommend() {
 	type cell struct {
 		SHD                int
 		Heldout, Stability float64
-		Error              float64 `json:"heldout_se"`
 	}
-	stablest := func(cells []cell) cell {
-		return slices.MaxFunc(cells, func(a, b cell) int { return cmp.Compare(a.Stability, b.Stability) })
-	}
-	printHeader("Network", "Best cell", "Recommended", "Unpaired rule", "Stability alone", "Median cell")
+	printHeader("Network", "Best cell", "Recommended", "Held-out alone", "Stability alone", "Median cell")
 	var totals [5]int
 	for _, network := range studied {
 		var sums [5]int
@@ -37,9 +33,9 @@ func recommend() {
 			ask(&sweep, "sweep", stem+".csv", "--algorithm", "order,hc,tabu,mmhc,pc", "--penalty", "0.25:8:x2", "--alpha", "0.001,0.01", "--restarts", "0",
 				"--max-given", "3", "--replicates", "30", "--reference", stem+"-true.csv")
 			top := slices.MaxFunc(sweep.Cells, func(a, b cell) int { return cmp.Compare(a.Heldout, b.Heldout) })
-			near := slices.DeleteFunc(slices.Clone(sweep.Cells), func(c cell) bool { return c.Heldout < top.Heldout-top.Error })
+			stablest := slices.MaxFunc(sweep.Cells, func(a, b cell) int { return cmp.Compare(a.Stability, b.Stability) })
 			ranked := slices.SortedFunc(slices.Values(sweep.Cells), func(a, b cell) int { return a.SHD - b.SHD })
-			for i, c := range []cell{ranked[0], sweep.Cells[sweep.Recommended], stablest(near), stablest(sweep.Cells), ranked[len(ranked)/2]} {
+			for i, c := range []cell{ranked[0], sweep.Cells[sweep.Recommended], top, stablest, ranked[len(ranked)/2]} {
 				sums[i], totals[i] = sums[i]+c.SHD, totals[i]+c.SHD
 			}
 		}

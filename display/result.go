@@ -2,7 +2,6 @@ package display
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -134,7 +133,7 @@ func Verdict(pairs []boot.Pair, v *measures.Variability) string {
 		}
 	}
 	if v.Stability == nil {
-		return "Every graph is empty, or every one is complete, so their agreement says nothing about the data."
+		return "No pair measured is ever joined, or every one always is, so stability beyond chance is undefined."
 	}
 	word := "unstable"
 	switch {
@@ -146,8 +145,12 @@ func Verdict(pairs []boot.Pair, v *measures.Variability) string {
 		word = "only partly stable"
 	}
 	// Two independent graphs differ in 2p(1−p) of each pair, which sums to twice the total variance.
-	return fmt.Sprintf("The structure is %s (stability %.2f): a graph has about %.0f edges, and two graphs differ in about %s. Firm edges, in at least 85%% of graphs: %d. In doubt, between 15%% and 85%%: %d.",
-		word, *v.Stability, edges, fmt.Sprintf("%.*f", int(math.Max(0, math.Min(1, 10-2*v.Skeleton.Total))), 2*v.Skeleton.Total), firm, doubtful)
+	differing := 2 * v.Skeleton.Total
+	if v.Chosen > 0 {
+		return fmt.Sprintf("Among the %s chosen, the structure is %s (stability %.2f): two graphs differ in about %.1f.", data.Count(v.Chosen, "pair"), word, *v.Stability, differing)
+	}
+	return fmt.Sprintf("The structure is %s (stability %.2f): a graph has about %.0f edges, and two graphs differ in about %.1f. Firm edges, in at least 85%% of graphs: %d. In doubt, between 15%% and 85%%: %d.",
+		word, *v.Stability, edges, differing, firm, doubtful)
 }
 
 // Difference sums up a comparison.

@@ -38,11 +38,12 @@ func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []strin
 func ReadEntries(ctx context.Context, param *engine.Param, entries []string) (all []string, err error) {
 	for _, entry := range entries {
 		read := []string{entry}
-		if param.Name == "reference" && Is(entry) {
+		switch {
+		case param.Name == "reference" && Is(entry):
 			read, err = readNetwork(entry)
-		} else if param.Group == engine.Knowing || param.Name == "reference" {
+		case param.Group == engine.Knowing || param.Name == "reference":
 			read, err = formats.ReadKnowledge(ctx, param.Name, entry)
-		} else if param.Name == "cuts" && Is(entry) && !strings.Contains(entry, "=") {
+		case param.Name == "cuts" && Is(entry) && !strings.Contains(entry, "="):
 			read, err = readCuts(entry)
 		}
 		if err != nil {

@@ -141,6 +141,6 @@ func TestASweepChoosesASetting(t *testing.T) {
 	term.press("2 j ").see("6 cells × 40 replicates", "tabu · penalty 30")
 	term.press("wn").see("held-out by penalty", "a hc +b tabu").press("mn").see("stability by penalty; darker").press("n").see("pair, by cell", "holmes — rain")
 	term.press("n"+strings.Repeat(down, 9)+enter).see(`\[Edges\]`, "tabu · bic · penalty 900", "40 replicates · 0 significant")
-	term.press("3j" + enter + enter).see("3 significant").press("N").lose("threshold 0.50").press("v").see("░ noise")
+	term.press("3" + enter + enter).see("3 significant").press("N").lose("threshold 0.50").press("v").see("░ noise")
 	term.press("V").see(`log-loss 1\.2`)
 }

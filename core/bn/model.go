@@ -193,7 +193,7 @@ func Fit(sample *stats.Sample, dag *graph.Graph) *Model {
 
 // Sample draws a table like another, parents before children. Its rows repeat the other's interventions.
 func (m *Model) Sample(like *stats.Data, random *rand.Rand) *stats.Data {
-	d, rows := like.Shallow(), stats.SelectRows(nil, like.Rows).Index
+	d, rows := like.Shallow(), stats.AllRows(like.Rows)
 	order, _ := m.dag.Order()
 	for _, v := range order {
 		l, levels := m.Locals[v], d.Levels[v]

@@ -93,7 +93,7 @@ func (p Plan) Folds(count int, random *rand.Rand) []int {
 	}
 	strata, dealt := p.Strata, 0
 	if strata == nil {
-		strata = [][]int32{stats.SelectRows(nil, p.Rows).Index}
+		strata = [][]int32{stats.AllRows(p.Rows)}
 	}
 	for _, rows := range strata {
 		for _, i := range random.Perm(len(rows)) {

@@ -2,26 +2,12 @@ package engine
 
 import (
 	"fmt"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
-// meanAndError skips NaN. The error is NaN for under two values.
-func meanAndError(values []float64) (mean, standardError float64) {
-	if values = slices.DeleteFunc(slices.Clone(values), math.IsNaN); len(values) < 2 {
-		return 0, math.NaN()
-	}
-	mean, deviation := stat.MeanStdDev(values, nil)
-	return mean, deviation / math.Sqrt(float64(len(values)))
-}
-
 // recommend picks the most stable of the cells that predict about as well as the
-// best: within one standard error of their differences on the same resamples.
-// Stability alone would pick the empty graph.
-func (g *Grid) recommend(axes []Axis, heldout [][]float64) {
+// best, within its standard error. Stability alone would pick the empty graph.
+func (g *Grid) recommend(axes []Axis) {
 	best, contenders := 0, 0
 	for i, c := range g.Cells {
 		if c.Heldout > g.Cells[best].Heldout {
@@ -30,7 +16,7 @@ func (g *Grid) recommend(axes []Axis, heldout [][]float64) {
 	}
 	g.Recommended = best
 	for i, c := range g.Cells {
-		if shortfall, margin := meanAndError(floats.SubTo(make([]float64, len(heldout[i])), heldout[best], heldout[i])); shortfall <= margin+1e-12 {
+		if c.Heldout >= g.Cells[best].Heldout-g.Cells[best].HeldoutError {
 			if contenders++; c.Stability() > g.Cells[g.Recommended].Stability() {
 				g.Recommended = i
 			}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"edgewise/core/bn"
 	"edgewise/core/boot"
 	"edgewise/core/data"
@@ -169,7 +171,7 @@ func (j *Job) summariseCells(ctx context.Context, ensembles Ensembles) (*Result,
 	if count < 2 {
 		return nil, errors.New("the cells have under two replicates yet")
 	}
-	grid, results, heldout := new(Grid), make([]*Result, len(j.cells)), make([][]float64, len(j.cells))
+	grid, results := new(Grid), make([]*Result, len(j.cells))
 	for i, job := range j.cells {
 		done := ensembles[i].Done(count)
 		r, err := job.average(ctx, done, 1)
@@ -177,7 +179,7 @@ func (j *Job) summariseCells(ctx context.Context, ensembles Ensembles) (*Result,
 			return nil, err
 		}
 		cell := Cell{Settings: job.Spec.Settings, Replicates: r.Replicates, Failed: r.Failed, EdgeCount: r.EdgeCount(), Variability: r.Variability}
-		if heldout[i], err = cell.takeHeldout(done); err != nil {
+		if err := cell.takeHeldout(done); err != nil {
 			return nil, err
 		}
 		if j.reference != nil {
@@ -187,22 +189,26 @@ func (j *Job) summariseCells(ctx context.Context, ensembles Ensembles) (*Result,
 	}
 	axes, _ := j.Spec.Settings.Axes() // read when the job was planned
 	grid.trace(results)
-	grid.recommend(axes, heldout)
+	grid.recommend(axes)
 	r := results[grid.Recommended]
 	r.Spec, r.Grid, r.Notices = j.Spec, grid, slices.Concat(r.Notices, j.Notices)
 	return r, nil
 }
 
-// takeHeldout returns each replicate's mean log-likelihood, or NaN where it has none.
-func (c *Cell) takeHeldout(replicates []boot.Replicate) (means []float64, err error) {
+func (c *Cell) takeHeldout(replicates []boot.Replicate) error {
+	var means []float64
 	for _, r := range replicates {
 		h := cmp.Or(r.Heldout, new(boot.Heldout))
-		c.Seconds, means = c.Seconds+h.Seconds, append(means, h.LogLikelihood/float64(h.Rows))
+		if c.Seconds += h.Seconds; h.Rows > 0 {
+			means = append(means, h.LogLikelihood/float64(h.Rows))
+		}
 	}
-	if c.Heldout, c.HeldoutError = meanAndError(means); math.IsNaN(c.HeldoutError) {
-		return nil, errors.New("too few resamples left any row out to judge on")
+	if len(means) < 2 {
+		return errors.New("too few resamples left any row out to judge on")
 	}
-	return means, nil
+	mean, deviation := stat.MeanStdDev(means, nil)
+	c.Heldout, c.HeldoutError = mean, deviation/math.Sqrt(float64(len(means)))
+	return nil
 }
 
 func (g *Grid) trace(results []*Result) {

@@ -75,7 +75,8 @@ func (j *Job) fold(ctx context.Context, index, workers int) (boot.Replicate, err
 			switch row := rows[i]; {
 			case sample.Intervened != nil && int(sample.Intervened[row]) == v:
 			case sample.Levels[v] == 0:
-				heldout.Loss += math.Pow(prediction-sample.Values[v][row], 2)
+				residual := prediction - sample.Values[v][row]
+				heldout.Loss += residual * residual
 			case prediction != float64(sample.Codes[v][row]):
 				heldout.Loss++
 			}

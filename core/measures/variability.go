@@ -22,6 +22,7 @@ type Variability struct {
 	Arcs     *Spread `json:"arcs,omitempty" toml:"arcs,omitempty"` // nil if no graph has an arc
 	// Stability is Nogueira's (2018) agreement beyond chance; nil if the graphs are all empty or all complete.
 	Stability *float64 `json:"-" toml:"stability,omitempty"`
+	Chosen    int      `json:"chosen_pairs,omitempty" toml:"chosen_pairs,omitzero"` // the pairs measured, if not all
 	Links     []Link   `json:"-" toml:"links,omitempty"`
 }
 
@@ -88,7 +89,7 @@ func Measure(ctx context.Context, nodes int, all [][]graph.Edge, o Options) (*Va
 		return nil, err
 	}
 	skeleton := encode(graphs, bernoulli, false).spectrum(pairs, bernoulli.variance)
-	v := &Variability{Skeleton: skeleton.spread(bernoulli.variance, k), Links: links(graphs)}
+	v := &Variability{Skeleton: skeleton.spread(bernoulli.variance, k), Chosen: len(o.Pairs), Links: links(graphs)}
 	v.Skeleton.Tests = asymptoticTests(skeleton, m, k)
 	if density := float64(edges) / (m * k); density > 0 && density < 1 {
 		v.Stability = new(1 - m/(m-1)*skeleton.trace/(k*density*(1-density)))

@@ -76,7 +76,7 @@ type Prepared struct {
 // that all can be shown at once; an error means that an option cannot apply.
 func Prepare(ctx context.Context, table *data.Table, options Options) (*Prepared, error) {
 	p := &Prepared{Table: table, options: options, rows: table.Rows, Notices: slices.Clone(table.Notices)}
-	p.Kept = stats.SelectRows(nil, table.Rows).Index
+	p.Kept = stats.AllRows(table.Rows)
 	for _, column := range table.Columns {
 		p.Columns, p.names = append(p.Columns, &Column{Column: column, Used: true}), append(p.names, column.Name)
 	}

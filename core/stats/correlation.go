@@ -43,6 +43,15 @@ type Rows struct {
 	Weight []float64
 }
 
+// AllRows numbers so many rows.
+func AllRows(count int) []int32 {
+	rows := make([]int32, count)
+	for row := range rows {
+		rows[row] = int32(row)
+	}
+	return rows
+}
+
 // SelectRows lists the rows that count. Nil weights are all 1.
 func SelectRows(weights []int32, count int) Rows {
 	rows := Rows{make([]int32, count), make([]float64, count)}
