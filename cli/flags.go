@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -109,7 +108,7 @@ func usage(command *cobra.Command) error {
 		}
 		for _, row := range rows {
 			const indent, width = 24, 80
-			text := strings.ReplaceAll(ansi.Wordwrap(row[1], width-indent, ""), "\n", "\n"+strings.Repeat(" ", indent))
+			text := strings.Join(display.Wrap(row[1], width-indent), "\n"+strings.Repeat(" ", indent))
 			lines = append(lines, "  "+display.Fit(row[0], max(indent-3, len(row[0])))+" "+text)
 		}
 	}

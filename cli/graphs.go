@@ -20,13 +20,19 @@ import (
 )
 
 func (a *app) compareCommand() *cobra.Command {
-	return newCommand("compare G TRUE", "the distance between two graphs' equivalence classes", "edgewise compare asia.toml asia.dot", func(ctx context.Context, args []string) error {
+	var asGiven bool
+	command := newCommand("compare G TRUE", "the distance between two graphs' equivalence classes", "edgewise compare asia.toml asia.dot", func(ctx context.Context, args []string) error {
 		g, notices, err := sessions.ReadGraph(ctx, args[0])
 		reference, more, otherErr := sessions.ReadGraph(ctx, args[1])
 		if err := errors.Join(err, otherErr); err != nil {
 			return err
 		}
-		c := measures.Compare(g, reference)
+		c := measures.CompareAsGiven(g, reference)
+		if arcs := c; !asGiven {
+			if c = measures.Compare(g, reference); len(measures.CompareAsGiven(g, g.AsClass()).Reversed) > 0 {
+				notices = append(notices, fmt.Sprintf("some arcs of %s have no direction in its equivalence class; as they are, with --as-given, the SHD is %d", args[0], arcs.SHD()))
+			}
+		}
 		if notices = append(notices, more...); c.Unmatched != nil {
 			notices = append(notices, "only one of the graphs names "+data.List(c.Unmatched))
 		}
@@ -39,6 +45,8 @@ func (a *app) compareCommand() *cobra.Command {
 			return append([]string{display.Difference(c)}, display.Table(display.Differences(c))...)
 		})
 	})
+	command.Flags().BoolVar(&asGiven, "as-given", false, "compare the arcs as they are, as suits graphs learned with interventions or knowledge")
+	return command
 }
 
 func (a *app) separatedCommand() *cobra.Command {

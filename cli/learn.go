@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -30,6 +31,9 @@ func (o *outputs) addFileFlag(command *cobra.Command) {
 
 func (o *outputs) check(inputs ...string) error {
 	var err error
+	if o.file != "" && filepath.Clean(o.file) == filepath.Clean(o.ensemble) {
+		return engine.Usagef("-o and --ensemble name the same file")
+	}
 	if o.file != "" {
 		err = formats.CheckTarget(o.file, formats.Endings, inputs...)
 	}
@@ -168,8 +172,9 @@ func (a *app) runCommand() *cobra.Command {
 
 // finish runs what is pending. With nothing pending, what would have stopped it is only a notice.
 func (a *app) finish(ctx context.Context, session *sessions.Session) (notices []string, err error) {
+	err = errors.Join(session.Frozen(), session.CheckData(ctx))
 	pending := slices.DeleteFunc(session.Runs(), func(run sessions.Run) bool { return !run.Pending() })
-	if err := errors.Join(session.Frozen(), session.CheckData(ctx)); len(pending) > 0 && err != nil || errors.Is(err, sessions.ErrUnsound) {
+	if len(pending) > 0 && err != nil || errors.Is(err, sessions.ErrUnsound) {
 		return nil, err
 	} else if err != nil {
 		return []string{err.Error()}, nil

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"edgewise/core/boot"
 	"edgewise/core/engine"
 	"edgewise/core/measures"
@@ -49,7 +47,7 @@ func paragraph(lines ...string) []string {
 	if len(lines) == 0 {
 		return nil
 	}
-	return strings.Split("\n"+ansi.Wordwrap(strings.Join(lines, "\n"), 80, ""), "\n")
+	return display.Wrap("\n"+strings.Join(lines, "\n"), 80)
 }
 
 func (a *app) variabilityLines(nodes []string, pairs []boot.Pair, v *measures.Variability) []string {

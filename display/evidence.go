@@ -65,7 +65,7 @@ func Whereabouts(nodes []string, pairs []boot.Pair, v *measures.Variability) (li
 			unstable = append(unstable, fmt.Sprintf("%s %.1f", nodes[at.Node], at.Edges))
 		}
 	}
-	if unstable != nil {
+	if unstable != nil && v.Chosen == 0 {
 		lines = append(lines, "Two graphs differ most, in edges, at: "+strings.Join(unstable, ", "))
 	}
 	edge := func(pair [2]int) string { return Edge(nodes, graph.Edge{From: pair[0], To: pair[1]}) }

@@ -2,6 +2,7 @@ package display
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -35,9 +36,10 @@ func Remark(p boot.Pair) string {
 	return p.Cycle
 }
 
-// Settings names a spec's algorithm, its score or test, and whatever else is not a plain default.
+// Settings names a spec's algorithm, and whatever is not a plain default. What the data may have decided comes last.
 func Settings(spec engine.Spec) string {
 	var parts, later []string
+	method := engine.MethodOf(spec.Settings)
 	for _, p := range engine.Params {
 		value := spec.Settings[p.Name]
 		text := p.Name + " " + engine.Format(value)
@@ -45,15 +47,19 @@ func Settings(spec engine.Spec) string {
 		case value == nil || p.Name == "replicates" || p.Name == "threshold":
 		case p.Name == "vary":
 			parts = append(parts, strings.ReplaceAll(strings.Join(list, " × "), "=", " "))
-		case p.Name == "algorithm" || p.Name == "score" || p.Name == "test":
-			parts = append(parts, list[0])
-		case engine.Format(value) == engine.Format(p.Default) && p.Name != "alpha":
-		case len(list) > 2:
-			later = append(later, fmt.Sprintf("%s ×%d", p.Name, len(list)))
-		case p.Group == engine.Learning:
-			parts = append(parts, text)
-		default:
+		case p.Name == "algorithm":
+			parts = slices.Insert(parts, 0, list[0])
+		case p.Name == "score" || p.Name == "test":
+			later = append(later, list[0])
+		case p.Name == "alpha" || p.Name == "penalty" && spec.Task == engine.Score:
 			later = append(later, text)
+		case engine.Format(value) == engine.Format(p.Default):
+		case len(list) > 2:
+			parts = append(parts, fmt.Sprintf("%s ×%d", p.Name, len(list)))
+		case p.Group == engine.Learning && (method.Usual(p) != p.Usual() || p.Name == "penalty" || p.Name == "iss" || p.Name == "gamma"):
+			later = append(later, text)
+		default:
+			parts = append(parts, text)
 		}
 	}
 	return Clean(strings.Join(append(parts, later...), " · "))
@@ -132,8 +138,13 @@ func Verdict(pairs []boot.Pair, v *measures.Variability) string {
 			doubtful++
 		}
 	}
+	// Two independent graphs differ in 2p(1−p) of each pair, which sums to twice the total variance.
+	differing := 2 * v.Skeleton.Total
+	if v.Chosen > 0 { // a few pairs are too few to say what chance would do
+		return fmt.Sprintf("In the %s chosen, two graphs differ in about %.2f edges; coin tosses would in %.1f.", data.Count(v.Chosen, "pair"), differing, float64(v.Chosen)/2)
+	}
 	if v.Stability == nil {
-		return "No pair measured is ever joined, or every one always is, so stability beyond chance is undefined."
+		return "Every graph is empty, or every one is complete, so their agreement says nothing about the data."
 	}
 	word := "unstable"
 	switch {
@@ -143,11 +154,6 @@ func Verdict(pairs []boot.Pair, v *measures.Variability) string {
 		word = "stable"
 	case *v.Stability >= 0.4:
 		word = "only partly stable"
-	}
-	// Two independent graphs differ in 2p(1−p) of each pair, which sums to twice the total variance.
-	differing := 2 * v.Skeleton.Total
-	if v.Chosen > 0 {
-		return fmt.Sprintf("Among the %s chosen, the structure is %s (stability %.2f): two graphs differ in about %.1f.", data.Count(v.Chosen, "pair"), word, *v.Stability, differing)
 	}
 	return fmt.Sprintf("The structure is %s (stability %.2f): a graph has about %.0f edges, and two graphs differ in about %.1f. Firm edges, in at least 85%% of graphs: %d. In doubt, between 15%% and 85%%: %d.",
 		word, *v.Stability, edges, differing, firm, doubtful)

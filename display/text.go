@@ -48,6 +48,13 @@ func Fit(text string, width int) string {
 	return text + strings.Repeat(" ", max(width-used, 0))
 }
 
+// Wrap cleans text and breaks it into lines at spaces. The library would also break at the hyphens of flags and numbers.
+func Wrap(text string, width int) []string {
+	const unbreakable = "\u2011"
+	wrapped := ansi.Wrap(strings.ReplaceAll(CleanLines(text), "-", unbreakable), max(width, 1), "")
+	return strings.Split(strings.ReplaceAll(wrapped, unbreakable, "-"), "\n")
+}
+
 // Table aligns rows of cells, which it cleans, in columns.
 func Table(rows [][]string) []string {
 	var widths []int

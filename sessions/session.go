@@ -110,10 +110,18 @@ func (s *Session) Latest() *engine.Result {
 }
 
 // CheckData returns an error if the data file is missing, or is not the one that the runs were made from.
+// A run whose test data have changed becomes pending.
 func (s *Session) CheckData(ctx context.Context) error {
 	sum, err := data.Checksum(ctx, s.DataPath)
 	if err != nil {
 		return fmt.Errorf("the session's data cannot be read (%w); put the file back, or correct its path in %s", err, s.Path())
+	}
+	for _, run := range s.Runs() {
+		if path := run.Spec.Settings.Text("test-data"); path != "" && run.Result != nil && run.Result.Validation != nil {
+			if now, _ := data.Checksum(ctx, path); now != run.Result.Validation.TestSHA256 {
+				s.update(run.ID, func(run *Run) { run.madeBy = "" }) // so that it is pending again
+			}
+		}
 	}
 	return s.Bind(&data.Table{SHA256: sum})
 }
@@ -141,10 +149,15 @@ func (s *Session) Add(job *engine.Job) (Run, error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	run := Run{ID: s.nextID()}
+	testData := job.Data.Table.Second
 	if at := slices.IndexFunc(s.runs, func(old Run) bool {
 		return resultKey(old.Spec) == resultKey(job.Spec) && old.Spec.Settings.Int("replicates") <= job.Spec.Settings.Int("replicates")
 	}); at >= 0 {
-		run, s.runs = s.runs[at], slices.Delete(s.runs, at, at+1)
+		run = s.runs[at]
+		s.runs = slices.Delete(s.runs, at, at+1)
+	}
+	if r := run.Result; testData != nil && r != nil && r.Validation != nil && r.Validation.TestSHA256 != testData.SHA256 {
+		run.madeBy = ""
 	}
 	run.respecify(job.Spec)
 	s.runs = append(s.runs, run)
@@ -180,6 +193,9 @@ func (s *Session) SetThreshold(id int, threshold string) {
 	s.update(id, func(run *Run) { run.respecify(run.Spec.With("threshold", threshold)) })
 }
 
+// Restore puts a run back as it was.
+func (s *Session) Restore(old Run) { s.update(old.ID, func(run *Run) { *run = old }) }
+
 // Delete forgets a run.
 func (s *Session) Delete(id int) {
 	s.lock.Lock()
@@ -211,7 +227,7 @@ func (s *Session) Execute(ctx context.Context, id int, job *engine.Job, workers 
 	start := time.Now()
 	result, err := job.Run(ctx, workers, job.Open(s.Ensemble))
 	s.update(id, func(run *Run) {
-		if result == nil || err != nil && run.Result != nil && !run.Edited() && run.Result.Replicates > result.Replicates {
+		if result == nil || err != nil && run.Result != nil && !run.Edited() && run.Result.Replicates >= result.Replicates {
 			return
 		}
 		spec := job.Spec

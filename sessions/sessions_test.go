@@ -85,6 +85,19 @@ func TestASecondOpeningCanOnlyLook(t *testing.T) {
 	}
 }
 
+func TestTakingOverARunLeavesTheOthersWhole(t *testing.T) {
+	for at := range 4 {
+		s, _ := fixture(t)
+		runs := s.Runs()
+		job, err := (&engine.Dataset{Path: s.DataPath}).Plan(t.Context(), runs[at].Spec)
+		must(t, err)
+		_, err = s.Add(job)
+		if must(t, err); !reflect.DeepEqual(s.Runs(), slices.Concat(runs[:at], runs[at+1:], runs[at:at+1])) {
+			t.Errorf("after taking over run %d: %+v", at+1, s.Runs())
+		}
+	}
+}
+
 func TestAnEditWhileOpenIsNotOverwritten(t *testing.T) {
 	s, _ := fixture(t)
 	edited := s.onDisk + "# mine\n"

@@ -82,10 +82,10 @@ func (m *model) showNotices() {
 	}
 	m.showLines("Notices", func(width int) (lines []string) {
 		for _, problem := range problems {
-			lines = append(lines, styled(alarm, wrap("✗ "+problem+"\n", width))...)
+			lines = append(lines, styled(alarm, display.Wrap("✗ "+problem+"\n", width))...)
 		}
 		for _, notice := range notices {
-			lines = append(lines, wrap("· "+notice+"\n", width)...)
+			lines = append(lines, display.Wrap("· "+notice+"\n", width)...)
 		}
 		if lines == nil {
 			return []string{"There is nothing to report."}
@@ -130,11 +130,11 @@ func (m *model) showComparison(title string, g, reference graph.Named) {
 		rows := display.Table(display.Differences(c))
 		return func() {
 			m.showLines(title, func(width int) []string {
-				lines := styled(strong, wrap(display.Difference(c), width))
+				lines := styled(strong, display.Wrap(display.Difference(c), width))
 				if c.Unmatched != nil {
-					lines = append(lines, styled(caution, wrap("Only one of the graphs names "+data.List(c.Unmatched), width))...)
+					lines = append(lines, styled(caution, display.Wrap("Only one of the graphs names "+data.List(c.Unmatched), width))...)
 				}
-				return slices.Concat(lines, styled(faint, wrap("Extra edges are only in the first, and missing ones only in the second.\n", width)), rows)
+				return slices.Concat(lines, styled(faint, display.Wrap("Extra edges are only in the first, and missing ones only in the second.\n", width)), rows)
 			})
 		}
 	})

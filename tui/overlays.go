@@ -150,9 +150,9 @@ func (p *picker) update(msg tea.Msg) {
 }
 
 func (p *picker) view(width, height int) (string, []string) {
-	lines := append([]string{" " + p.field.view(width-2)}, indent(styled(faint, wrap(p.help, width-2)))...)
+	lines := append([]string{" " + p.field.view(width-2)}, indent(styled(faint, display.Wrap(p.help, width-2)))...)
 	if p.field.fault != nil {
-		lines = append(lines[:1], indent(styled(alarm, wrap("✗ "+p.field.fault.Error(), width-2)))...)
+		lines = append(lines[:1], indent(styled(alarm, display.Wrap("✗ "+p.field.fault.Error(), width-2)))...)
 	}
 	labelWidth := 0
 	for _, c := range p.choices[:min(len(p.choices), 500)] {

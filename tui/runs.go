@@ -45,7 +45,7 @@ func (t *runsTab) state(run sessions.Run) string {
 	case run.Edited():
 		return "edited"
 	case run.Pending():
-		return fmt.Sprintf("%d/%d", run.Result.Replicates, run.Spec.Settings.Int("replicates"))
+		return "partial"
 	}
 	return fmt.Sprint(run.Result.EdgeCount())
 }
@@ -58,7 +58,7 @@ func (t *runsTab) view(_, height int) []string {
 	} else if path != "" {
 		where = "saved in " + shortPath(path)
 	}
-	lines := []string{faint(" " + display.Clean(where)), faint("   run boot  edges   stable settings")}
+	lines := []string{faint(" " + display.Clean(where)), faint("   run boot  edges   stab. settings")}
 	return append(lines, t.cursor.rows(len(runs), height-len(lines), func(i int) string {
 		run := runs[i]
 		mark, replicates, stability, name := " ", "", "", ""
@@ -76,7 +76,7 @@ func (t *runsTab) view(_, height int) []string {
 		if run.Name != "" {
 			name = strong(display.Clean(run.Name)) + " "
 		}
-		return fmt.Sprintf("%s %-3d %-5s %-7s %-6s %s%s", mark, run.ID, replicates, t.state(run), stability, name, display.Settings(run.Spec))
+		return fmt.Sprintf("%s %-3d %-5s %-7s %-5s %s%s", mark, run.ID, replicates, t.state(run), stability, name, display.Settings(run.Spec))
 	})...)
 }
 

@@ -144,3 +144,8 @@ func TestASweepChoosesASetting(t *testing.T) {
 	term.press("3" + enter + enter).see("3 significant").press("N").lose("threshold 0.50").press("v").see("░ noise")
 	term.press("V").see(`log-loss 1\.2`)
 }
+
+func TestCancellingTheNoiseFloorLeavesTheRunAsItWas(t *testing.T) {
+	term := open(t, t.TempDir(), 80, 24, nil, "example:coronary", "--restarts", "2000", "--replicates", "40", "--workers", "1").see("edges · score")
+	term.press("b").see(`│ 40 replicates`).lose("cancel").press("RN").see("running").press(escape).see(`● 2 +40 +\d+ `).lose("u finish")
+}

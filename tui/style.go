@@ -34,11 +34,6 @@ var toASCII = func() *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }()
 
-// wrap cleans text and breaks it into lines.
-func wrap(text string, width int) []string {
-	return strings.Split(ansi.Wrap(display.CleanLines(text), max(width, 1), ""), "\n")
-}
-
 func styled(style func(...string) string, lines []string) []string {
 	for i, line := range lines {
 		lines[i] = style(line)

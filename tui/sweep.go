@@ -58,10 +58,10 @@ func (t *sweepTab) order() []int {
 func (t *sweepTab) view(width, height int) []string {
 	g := t.grid()
 	if g == nil {
-		return append([]string{""}, indent(wrap("A sweep bootstraps several settings on the same resamples, and recommends one.\n\n"+
+		return append([]string{""}, indent(display.Wrap("A sweep bootstraps several settings on the same resamples, and recommends one.\n\n"+
 			"Type a list or a range into a parameter, as in 0.5,1,2 or 1:8:x2, or mark several algorithms with space.", width-2))...)
 	}
-	reason := indent(styled(accent, wrap("* "+g.Reason, width-2)))
+	reason := indent(styled(accent, display.Wrap("* "+g.Reason, width-2)))
 	reason = reason[:min(len(reason), max(1, height/5))]
 	height -= len(reason)
 	switch metric := display.Metrics(g)[t.metric]; {

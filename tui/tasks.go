@@ -24,8 +24,8 @@ const (
 type task struct {
 	id      int
 	job     *engine.Job
-	preview bool // started by a change of settings, and not by a key
-	fresh   bool // its run is new to the session
+	preview bool         // started by a change of settings, and not by a key
+	earlier sessions.Run // its run as it was; with no ID if the run is new
 
 	cancel       context.CancelFunc // nil until it starts
 	ensembles    engine.Ensembles   // nil until the journal is read
@@ -119,12 +119,12 @@ func (w *workspace) request(spec engine.Spec) {
 
 // enqueue returns the run's ID.
 func (w *workspace) enqueue(job *engine.Job, preview bool) int {
-	count := len(w.session.Runs())
+	runs := w.session.Runs()
 	run, err := w.session.Add(job)
 	if errors.Is(err, sessions.ErrOtherData) {
 		old := w.session
 		w.m.closing.Go(func() { _ = w.save(old); old.Close() }) // its results are on disk already
-		w.session, count = sessions.New(old.DataPath), 0
+		w.session, runs = sessions.New(old.DataPath), nil
 		w.m.tell("The data have changed since that session was made, so this is a new one.")
 		run, err = w.session.Add(job)
 	}
@@ -134,7 +134,11 @@ func (w *workspace) enqueue(job *engine.Job, preview bool) int {
 	case !run.Pending():
 		w.show(run.ID, run.Result)
 	case !slices.ContainsFunc(w.queue, func(t *task) bool { return t.id == run.ID && t.job.Steps() == job.Steps() }):
-		w.queue = append(w.queue, &task{id: run.ID, job: job, preview: preview, fresh: len(w.session.Runs()) > count})
+		t := &task{id: run.ID, job: job, preview: preview}
+		if at := slices.IndexFunc(runs, func(old sessions.Run) bool { return old.ID == run.ID }); at >= 0 {
+			t.earlier = runs[at]
+		}
+		w.queue = append(w.queue, t)
 		w.advance()
 	}
 	if w.touched.Load() {
@@ -218,10 +222,15 @@ func (w *workspace) finish(t *task, err error) {
 	requeued := slices.ContainsFunc(w.queue, func(other *task) bool { return other.id == t.id })
 	switch {
 	case !found || requeued:
-	case t.fresh && (run.Result == nil || t.preview && !current):
+	case t.earlier.ID == 0 && (run.Result == nil || t.preview && !current):
 		w.session.Delete(t.id)
+	case !current && !t.earlier.Pending() && run.Result != nil && run.Result.Replicates == t.earlier.Result.Replicates: // it got no further
+		if w.session.Restore(t.earlier); w.runID == t.id {
+			w.settings = w.settings.With("threshold", t.earlier.Spec.Settings["threshold"])
+			w.show(t.id, t.earlier.Result)
+		}
 	case run.Result != nil && (current || w.runID == t.id):
-		if w.show(t.id, run.Result); t.preview && t.fresh {
+		if w.show(t.id, run.Result); t.preview && t.earlier.ID == 0 {
 			w.glimpsed = glimpse{t.id, time.Now()}
 		}
 	}
@@ -242,7 +251,7 @@ func (w *workspace) drop() {
 func (w *workspace) cancel() {
 	if len(w.queue) > 0 {
 		if w.m.tell("Cancelled."); w.queue[0].done > 0 {
-			w.m.tell("Cancelled. The replicates that finished are kept, and u goes on from there.")
+			w.m.tell("Cancelled. The replicates that finished are kept, and asking again goes on from there.")
 		}
 		w.drop()
 		return

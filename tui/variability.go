@@ -21,19 +21,19 @@ type variabilityTab struct {
 func (v *variabilityTab) view(width, height int) []string {
 	r := v.m.work.shown
 	if r.Variability == nil {
-		lines := append([]string{""}, indent(wrap("Variability is measured over the networks of many resamples. Press b to bootstrap.", width-2))...)
+		lines := append([]string{""}, indent(display.Wrap("Variability is measured over the networks of many resamples. Press b to bootstrap.", width-2))...)
 		if r.Weighted() {
 			lines = append(lines, indent(histogram(r, width-2, 6))...)
 		}
 		return lines
 	}
-	lines := append(wrap(display.Verdict(r.Pairs, r.Variability), min(width-2, 100)), gauges("Skeleton", &r.Variability.Skeleton, width-2)...)
+	lines := append(display.Wrap(display.Verdict(r.Pairs, r.Variability), min(width-2, 100)), gauges("Skeleton", &r.Variability.Skeleton, width-2)...)
 	lines = append(lines, histogram(r, width-2, min(max(height-len(lines)-2, 3), 8))...)
 	if r.Variability.Arcs != nil {
 		lines = slices.Concat(lines, []string{""}, gauges("Arcs", r.Variability.Arcs, width-2))
 	}
 	for _, text := range slices.Concat([]string{""}, display.Noise(r), display.Whereabouts(r.Nodes, r.Pairs, r.Variability), []string{"", display.Entropy(r.Variability)}) {
-		lines = append(lines, wrap(text, min(width-2, 100))...)
+		lines = append(lines, display.Wrap(text, min(width-2, 100))...)
 	}
 	lines = slices.Concat(lines, display.Table(display.Tests(r.Variability, v.published)), []string{""}, display.Table(display.Measures(r.Variability)))
 	v.top = max(0, min(v.top, len(lines)-height))

@@ -103,7 +103,7 @@ func (m *model) content(a area, width, height int) []string {
 	w := m.work
 	if w.shown == nil {
 		if w.fault != nil {
-			return append([]string{""}, indent(styled(alarm, wrap(w.fault.Error()+"\n\nIn the Dataset pane, i lists every problem and p has the settings for reading. o opens another file.", width-2)))...)
+			return append([]string{""}, indent(styled(alarm, display.Wrap(w.fault.Error()+"\n\nIn the Dataset pane, i lists every problem and p has the settings for reading. o opens another file.", width-2)))...)
 		}
 		if w.busy() {
 			return []string{"", faint(" Working…")}
@@ -142,7 +142,7 @@ func (m *model) detailLines() []string {
 	case m.overlay == nil && (m.focus < inGraph || m.focus == inRuns || m.work.shown != nil):
 		text, paint = m.panes[m.focus].detail(), func(parts ...string) string { return parts[0] }
 	}
-	lines := append(wrap(text, m.width-2), "")
+	lines := append(display.Wrap(text, m.width-2), "")
 	if len(lines) > detailRows+1 {
 		lines[detailRows-1] = display.Clip(lines[detailRows-1]+" "+lines[detailRows], m.width-3) + "…"
 		lines[detailRows-1] = strings.Replace(lines[detailRows-1], "……", "…", 1)

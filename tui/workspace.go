@@ -83,12 +83,11 @@ func (m *model) enter(session *sessions.Session, settings engine.Settings) {
 		}
 	}
 	w.adopt(latest.Spec)
-	pending := slices.ContainsFunc(runs, sessions.Run.Pending)
 	m.background(func() event {
 		m.options.State.Remember(session.Path())
 		err := errors.Join(session.Frozen(), session.CheckData(w.ctx))
 		return func() {
-			if m.warn(err); err == nil && pending {
+			if m.warn(err); err == nil && slices.ContainsFunc(session.Runs(), sessions.Run.Pending) {
 				m.tell("This session has unfinished runs. Press u to finish them.")
 			}
 		}

@@ -72,6 +72,9 @@ func (k *Knowledge) addPriors(priors map[graph.Edge]float64, names []string, obs
 		if why := obstacle(e.From, e.To); why != "" && priors[e] > 0.5 && (e.Directed || obstacle(e.To, e.From) != "") {
 			return fmt.Errorf("the prior favours %s -> %s, but %s", names[e.From], names[e.To], why)
 		}
+		if e.Directed && priors[e]+priors[graph.Edge{From: e.To, To: e.From, Directed: true}] > 1 {
+			return fmt.Errorf("the priors of %s -> %s and its reverse sum to over 1; write %[1]s--%[2]s to favour an edge either way", names[e.From], names[e.To])
+		}
 		for _, arc := range arcsOf(e) {
 			if k.logOdds[arc[1]] == nil {
 				k.logOdds[arc[1]] = map[int]float64{}

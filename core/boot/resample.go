@@ -103,17 +103,32 @@ func (p Plan) Folds(count int, random *rand.Rand) []int {
 	return folds
 }
 
-// Shuffle returns a table with each column permuted by itself, so that no dependence is left.
-func Shuffle(table *stats.Data, random *rand.Rand) *stats.Data {
-	d := table.Shallow()
+// Shuffle returns a table with each column permuted by itself, so that no
+// dependence between columns is left. Where rows come in clusters, each cluster
+// takes the values of another, or their likeness within it would pass for signal.
+func (p Plan) Shuffle(table *stats.Data, random *rand.Rand) *stats.Data {
+	d, sources := table.Shallow(), stats.AllRows(table.Rows)
+	permute := func(rows []int32) { random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] }) }
 	for v := range d.Levels {
-		d.Codes[v], d.Values[v] = shuffled(d.Codes[v], random), shuffled(d.Values[v], random)
+		if p.Clusters == nil {
+			permute(sources)
+		}
+		for cluster, other := range random.Perm(len(p.Clusters)) {
+			theirs := slices.Clone(p.Clusters[other])
+			permute(theirs)
+			for i, row := range p.Clusters[cluster] {
+				sources[row] = theirs[i%len(theirs)]
+			}
+		}
+		d.Codes[v], d.Values[v] = picked(d.Codes[v], sources), picked(d.Values[v], sources)
 	}
 	return d
 }
 
-func shuffled[T any](column []T, random *rand.Rand) []T {
-	column = slices.Clone(column)
-	random.Shuffle(len(column), func(i, j int) { column[i], column[j] = column[j], column[i] })
-	return column
+func picked[T any](column []T, rows []int32) []T {
+	cells := slices.Clone(column)
+	for i := range cells {
+		cells[i] = column[rows[i]]
+	}
+	return cells
 }

@@ -7,40 +7,59 @@ import (
 )
 
 // Append returns a table with another's rows below its own, matching columns by
-// name. The two are typed together, so that their levels agree.
-func Append(top, bottom *Table) (*Table, error) {
+// name. The columns keep the first table's kinds, and gain the second's new levels.
+func Append(first, second *Table) (*Table, error) {
 	joined := &Table{
-		Name: top.Name + " with " + bottom.Name, SHA256: top.SHA256 + bottom.SHA256, Rows: top.Rows + bottom.Rows, First: top,
-		Notices: slices.Concat(top.Notices, bottom.Notices), lines: slices.Clone(top.lines),
+		Name: first.Name, SHA256: first.SHA256 + second.SHA256, Rows: first.Rows + second.Rows,
+		Notices: slices.Concat(first.Notices, second.Notices), First: first, Second: second,
 	}
-	for _, jump := range bottom.lines {
-		joined.lines = append(joined.lines, lineJump{top.Rows + jump.row, jump.line})
-	}
-	var names []string
-	for _, c := range bottom.Columns {
+	var names, unseen []string
+	for _, c := range second.Columns {
 		names = append(names, c.Name)
 	}
-	cells := make([]string, joined.Rows)
-	for _, c := range top.Columns {
-		clear(cells)
-		at, err := Find(names, c.Name, "column")
-		if err != nil && c.Kind.Learnable() {
-			return nil, fmt.Errorf("%s: %w", bottom.Name, err)
+	for _, c := range first.Columns {
+		below := &Column{Codes: slices.Repeat([]uint8{Missing}, second.Rows)}
+		if at, err := Find(names, c.Name, "column"); err == nil {
+			below = second.Columns[at]
+		} else if c.Kind.Learnable() {
+			return nil, fmt.Errorf("%s: %w", second.Name, err)
 		}
-		b := &builder{Column: Column{Name: c.Name, Doubt: c.Doubt}, missing: missingRule{texts: []string{}}}
-		for row := range top.Rows {
-			cells[row] = c.Cell(row)
+		column, err := c.above(below)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", second.Name, err)
 		}
-		if err == nil {
-			b.Doubt = cmp.Or(b.Doubt, bottom.Columns[at].Doubt)
-			for row := range bottom.Rows {
-				cells[top.Rows+row] = bottom.Columns[at].Cell(row)
+		if added := newLevels(column.Levels, c.Levels); c.Kind.Learnable() && c.Codes != nil && len(added) > 0 {
+			if len(added) == len(below.Levels) && len(added) > 1 {
+				return nil, fmt.Errorf("column %s has %s in %s, but %s in %s", c.Name, List(c.Levels), first.Name, List(added), second.Name)
 			}
+			unseen = append(unseen, fmt.Sprintf("%s (%s)", c.Name, List(added)))
 		}
-		b.add(cells, 1)
-		b.settleForm()
-		b.finish()
-		joined.Columns = append(joined.Columns, new(b.Column))
+		joined.Columns = append(joined.Columns, column)
+	}
+	if unseen != nil {
+		joined.Notices = append(joined.Notices, fmt.Sprintf("some levels occur only in %s: %s", second.Name, List(unseen)))
 	}
 	return joined, nil
+}
+
+// above reads two columns' cells as one column of the first's kind.
+func (c *Column) above(below *Column) (*Column, error) {
+	b := &builder{Column: Column{Name: c.Name, Doubt: cmp.Or(c.Doubt, below.Doubt)}, missing: missingRule{texts: []string{}}}
+	for _, part := range []*Column{c, below} {
+		for row := range part.Len() {
+			b.add([]string{part.Cell(row)}, 1)
+		}
+	}
+	b.settleForm()
+	if b.finish(); c.Kind.Learnable() {
+		return b.As(c.Kind)
+	}
+	b.Kind = c.Kind
+	return new(b.Column), nil
+}
+
+func newLevels(levels, known []string) []string {
+	return slices.DeleteFunc(slices.Clone(levels), func(level string) bool {
+		return slices.ContainsFunc(known, func(other string) bool { return Fold(other) == Fold(level) })
+	})
 }

@@ -34,6 +34,8 @@ func Find(names []string, typed, noun string) (int, error) {
 		return slices.Index(names, closest[0]), nil
 	case len(closest) == 1 || least == 0:
 		return 0, fmt.Errorf("there is no %s %s; did you mean %s?", noun, Quote(typed), strings.Join(closest, " or "))
+	case strings.Contains(typed, ","):
+		return 0, fmt.Errorf("there is no %s %s; for several, repeat the flag", noun, Quote(typed))
 	case len(names) <= 20:
 		return 0, fmt.Errorf("there is no %s %s; choose from %s", noun, Quote(typed), strings.Join(names, ", "))
 	}

@@ -51,9 +51,10 @@ type Table struct {
 	Name    string // the path, for messages
 	SHA256  string // of the file's bytes
 	Rows    int
-	First   *Table // the table that others were appended to; nil if none were
 	Columns []*Column
 	Notices []string
+
+	First, Second *Table // the two that were appended to make it; nil otherwise
 
 	lines []lineJump
 }
@@ -63,6 +64,11 @@ type lineJump struct{ row, line int }
 
 // Place says where a row is in the file.
 func (t *Table) Place(row int) string {
+	if t.First != nil && row < t.First.Rows {
+		return t.First.Place(row)
+	} else if t.First != nil {
+		return t.Second.Place(row-t.First.Rows) + " of " + t.Second.Name
+	}
 	if len(t.lines) == 0 { // transposed
 		return fmt.Sprintf("field %d", row+2)
 	}

@@ -145,10 +145,11 @@ func TestBadSettingsNameTheirCause(t *testing.T) {
 		"require=ALG->ANL tiers=ANL;ALG":    "earlier tier",
 		"require=ALG->ANL require=ANL->ALG": "cycle",
 		"require=ALG->ANL require=MECH->ANL max-parents=1": "ANL has 2 required parents",
-		"tiers=ALG<ANL,ALG":                  "ALG is in two tiers",
-		"prior=ALG->ANL=1":                   "between 0 and 1",
-		"prior=ALG->ANL=0.9 forbid=ALG->ANL": "the prior favours",
-		"cuts=ANL=50 require=ALG->ANL":       "--discretise",
+		"tiers=ALG<ANL,ALG":                     "ALG is in two tiers",
+		"prior=ALG->ANL=1":                      "between 0 and 1",
+		"prior=ALG->ANL=0.9 forbid=ALG->ANL":    "the prior favours",
+		"prior=ALG->ANL=0.9 prior=ANL->ALG=0.9": "sum to over 1",
+		"cuts=ANL=50 require=ALG->ANL":          "--discretise",
 	} {
 		_, err := (&engine.Dataset{Path: "example:marks"}).Plan(t.Context(), spec(t, engine.Learn, settings))
 		if _, misused := errors.AsType[engine.UsageError](err); !misused || !strings.Contains(err.Error(), want) {

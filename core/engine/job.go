@@ -53,7 +53,7 @@ func (d *Dataset) Plan(ctx context.Context, spec Spec, only ...string) (*Job, er
 	if err := prepared.Err(); err != nil {
 		return nil, err
 	}
-	j := &Job{Spec: spec.Resolve(prepared.Data), Data: prepared, Notices: slices.Clone(prepared.Notices)}
+	j := &Job{Spec: spec.Resolve(prepared.Own()), Data: prepared, Notices: slices.Clone(prepared.Notices)}
 	if err := spec.With("score", j.Spec.Settings["score"]).Check(); err != nil {
 		return nil, err
 	}
@@ -191,6 +191,10 @@ func (j *Job) ScoreOf(g graph.Named) (float64, error) {
 			}
 			*e = graph.Edge{From: e.To, To: e.From, Directed: true}
 		}
+	}
+	absent := slices.DeleteFunc(slices.Clone(j.Data.Names), func(name string) bool { _, err := data.Find(g.Nodes, name, "node"); return err == nil })
+	if len(absent) > 0 {
+		j.Notices = append(j.Notices, "the score counts, as nodes without edges, the columns that the graph does not name: "+data.List(absent))
 	}
 	g = graph.Named{Nodes: j.Data.Names, Edges: edges}
 	if err := g.CheckAcyclic(); err != nil {

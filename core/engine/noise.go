@@ -38,7 +38,7 @@ func (j *Job) noiseParts() []part {
 			if index == 0 {
 				return j.learnGraph(ctx, j.Data.Data.Weigh(nil), wholeData, workers)
 			}
-			return j.learnGraph(ctx, boot.Shuffle(j.Data.Data, rand.New(boot.Stream(j.seed(), "shuffle", index))).Weigh(nil), index, workers)
+			return j.learnGraph(ctx, j.resampler.Shuffle(j.Data.Data, rand.New(boot.Stream(j.seed(), "shuffle", index))).Weigh(nil), index, workers)
 		}
 	}
 	if j.Spec.Settings.Text("threshold") != "noise" {
@@ -51,7 +51,7 @@ func (j *Job) noiseParts() []part {
 	for shuffle := range noiseShuffles {
 		parts = append(parts, part{fmt.Sprint(key, "-noise-", shuffle), replicates, false, func() boot.Learner {
 			null := &Job{Spec: j.Spec, Data: j.Data, knowledge: j.knowledge, resampler: &resampler{Plan: j.resampler.Plan, parametric: j.resampler.parametric}}
-			return null.bootstrap(boot.Shuffle(j.Data.Data, rand.New(boot.Stream(j.seed(), "noise", shuffle))))
+			return null.bootstrap(j.resampler.Shuffle(j.Data.Data, rand.New(boot.Stream(j.seed(), "noise", shuffle))))
 		}})
 	}
 	return parts

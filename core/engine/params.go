@@ -59,7 +59,7 @@ var Params = []*Param{
 	{Name: "prior", Group: Knowing, Type: List, Example: "A->B=0.9, A--B=0.1 or FILE", Help: "the prior probability of an arc or an edge; others have 0.5"},
 
 	{Name: "replicates", Group: Resampling, Type: Whole, Min: 2, Max: 1e6, Default: 200, Steps: []float64{20, 50, 100, 200, 500, 1000, 2000, 5000}, Help: "the resamples to learn from"},
-	{Name: "threshold", Group: Resampling, Type: Level, Choices: []string{"l1", "noise"}, Max: 1, Default: "l1", Steps: []float64{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95}, Help: "the strength that a significant edge passes; l1 is one half, and noise takes 20 times as long to find what shuffled data reach"},
+	{Name: "threshold", Group: Resampling, Type: Level, Choices: []string{"l1", "noise"}, Max: 1, Default: "l1", Steps: []float64{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95}, Help: "the strength that a significant edge passes; l1 is one half, and noise takes 21 times as long to find what shuffled data reach"},
 	{Name: "resampling", Group: Resampling, Type: Choice, Choices: []string{"bootstrap", "subsample", "parametric", "stratified", "cluster"}, Default: "bootstrap",
 		Help: "draw rows with replacement, without, from the fitted network, within strata, or by subject"},
 	{Name: "sample-size", Group: Resampling, Type: Whole, Min: 3, Max: data.MaxRows, Unset: "all rows, or half in a subsample", Steps: []float64{50, 100, 200, 500, 1000, 2000, 5000, 10000},

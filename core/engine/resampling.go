@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -43,7 +42,9 @@ func (j *Job) planResampling() error {
 	case r.Clusters != nil && r.Strata != nil:
 		return Usagef("choose one of --subject and --strata")
 	case r.Clusters != nil && len(r.Clusters) < max(2, s.Int("folds")):
-		return fmt.Errorf("there are only %d subjects", len(r.Clusters))
+		return Usagef("%d subjects are too few to resample, or for the --folds asked for", len(r.Clusters))
+	case r.Clusters != nil && (j.Spec.Task == Learn || j.Spec.Task == Score):
+		j.Notices = append(j.Notices, "one network takes all rows as independent; a subject's rows are kept together only in resamples and folds")
 	case r.parametric && (r.Clusters != nil || r.Strata != nil || s.Has("sample-size")):
 		return Usagef("parametric resampling takes no subject, strata or sample-size")
 	case r.Size > rows || r.Distinct && r.Size == rows:

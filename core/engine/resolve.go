@@ -23,7 +23,7 @@ func (t Task) Offers(p *Param) bool {
 	case t == Measure || p.Group == Measuring:
 		return p.Group == Measuring && (t == Measure || t == Boot || t == Sweep && p.Name == "at")
 	case p.Group == Reading || p.Group == Preparing:
-		return t != Test || p.Name != "interventions"
+		return t != Test || !slices.Contains([]string{"interventions", "subject", "strata"}, p.Name)
 	case p.Group == Sweeping || p.Group == Validating:
 		return p.Group == Sweeping && t == Sweep || p.Group == Validating && t == Validate
 	case t == Score:

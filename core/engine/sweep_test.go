@@ -95,8 +95,46 @@ func TestPureNoiseRarelyPassesTheNoiseThreshold(t *testing.T) {
 	if t.Log(kept, keptByHalf, flagged); kept > tables/10 || keptByHalf < tables/2 || flagged < tables/2 {
 		t.Errorf("of %d tables, %d keep an edge, %d would at one half, and %d are flagged", tables, kept, keptByHalf, flagged)
 	}
-	if r := run(t, "example:lawn", engine.Boot, "algorithm=hc threshold=noise", 2); r.EdgeCount() != 3 || r.Notices != nil || r.Noise.Published >= r.Noise.Floor {
+	if r := run(t, "example:lawn", engine.Boot, "algorithm=tabu threshold=noise", 2); r.EdgeCount() != 3 || r.Notices != nil || r.Noise.Published >= r.Noise.Floor {
 		t.Errorf("%+v", r)
+	}
+}
+
+func TestLikenessWithinSubjectsIsNoSignal(t *testing.T) {
+	const tables = 30
+	kept := 0
+	for seed := range tables {
+		random, text := fixture.Random(seed), "animal,a,b,c,d\n"
+		for animal := range 12 {
+			own := []float64{random.NormFloat64(), random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
+			for range 10 + animal {
+				text += fmt.Sprint("m", animal)
+				for _, x := range own {
+					text += fmt.Sprint(",", x+random.NormFloat64()/2)
+				}
+				text += "\n"
+			}
+		}
+		kept += min(1, run(t, save(t, text), engine.Boot, "algorithm=hc replicates=50 subject=animal threshold=noise", 2).EdgeCount())
+	}
+	if kept > 4 {
+		t.Errorf("%d of %d tables keep an edge", kept, tables)
+	}
+}
+
+func TestTestDataDoNotShapeTheModel(t *testing.T) {
+	train := edited(t, "lawn", func(row int, cells []string) []string {
+		return append(cells, map[bool]string{true: "count", false: fmt.Sprint(row % 10)}[row == 0])
+	})
+	const header = "rain,sprinkler,watson,holmes,count\n"
+	r := run(t, train, engine.Validate, "target=count test-data="+save(t, header+strings.Repeat("yes,no,yes,yes,10\nno,no,no,no,3\n", 2000)), 1)
+	if want := run(t, train, engine.Learn, "", 1); r.Rows != 1000 || r.Spec.Settings["penalty"] != want.Spec.Settings["penalty"] || r.Validation.Misclassified == nil ||
+		!strings.Contains(fmt.Sprint(r.Notices), "count (10)") {
+		t.Errorf("%+v", r)
+	}
+	recoded := spec(t, engine.Validate, "test-data="+save(t, header+"1,no,yes,yes,1\n0,no,no,no,3\n"))
+	if _, err := (&engine.Dataset{Path: train}).Plan(t.Context(), recoded); err == nil || !strings.Contains(err.Error(), "column rain has no, yes") {
+		t.Error(err)
 	}
 }
 

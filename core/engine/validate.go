@@ -18,6 +18,7 @@ import (
 
 // Validation is how a setting does on rows that it did not learn from. The errors are between folds.
 type Validation struct {
+	TestSHA256    string   `toml:"test_sha256,omitempty"`
 	Rows          int      `toml:"heldout_rows"` // in each repeat
 	LogLoss       float64  `toml:"log_loss"`     // minus the mean log-likelihood of a row
 	LogLossError  float64  `toml:"log_loss_se"`
@@ -119,6 +120,9 @@ func (j *Job) validated(ctx context.Context, workers int, folds []boot.Replicate
 	}
 	repeats := max(1, j.Spec.Settings.Int("repeats"))
 	r.Validation = &Validation{Rows: sum.Rows / repeats, LogLoss: -sum.LogLikelihood / float64(sum.Rows)}
+	if test := j.Data.Table.Second; test != nil {
+		r.Rows, r.Validation.TestSHA256 = inner.Data.Own().Rows, test.SHA256
+	}
 	if len(losses) > 1 { // repeats reuse the rows, and so do not shrink the error
 		r.Validation.LogLossError = stat.StdDev(losses, nil) / math.Sqrt(float64(len(losses)/repeats))
 	}

@@ -3,6 +3,7 @@ package measures
 import (
 	"slices"
 
+	"edgewise/core/data"
 	"edgewise/core/graph"
 )
 
@@ -17,11 +18,18 @@ type Comparison struct {
 	Unmatched []string // nodes with edges that only one of the graphs names
 }
 
-// Compare compares the equivalence classes of two graphs, matching nodes by name.
+// Compare compares the equivalence classes of two graphs.
 func Compare(g, reference graph.Named) Comparison {
+	return CompareAsGiven(g.AsClass(), reference.AsClass())
+}
+
+// CompareAsGiven compares two graphs' edges as they are. It matches nodes by
+// name, in any letter case where that is unambiguous.
+func CompareAsGiven(g, reference graph.Named) Comparison {
+	reference.Nodes = respell(reference.Nodes, g.Nodes)
 	c := Comparison{Nodes: slices.Compact(slices.Sorted(slices.Values(slices.Concat(g.Nodes, reference.Nodes))))}
-	ours, _ := g.AsClass().Over(c.Nodes) // cannot fail: all nodes are there
-	theirs, _ := reference.AsClass().Over(c.Nodes)
+	ours, _ := g.Over(c.Nodes) // cannot fail: all nodes are there
+	theirs, _ := reference.Over(c.Nodes)
 	first, second := graph.New(len(c.Nodes), ours...), graph.New(len(c.Nodes), theirs...)
 	for _, e := range ours {
 		switch {
@@ -34,14 +42,32 @@ func Compare(g, reference graph.Named) Comparison {
 		}
 	}
 	c.Missing = slices.DeleteFunc(theirs, func(e graph.Edge) bool { return first.Adjacent(e.From, e.To) })
+	theirNodes := slices.Sorted(slices.Values(reference.Nodes))
 	for v, name := range c.Nodes {
 		_, inFirst := slices.BinarySearch(g.Nodes, name)
-		_, inSecond := slices.BinarySearch(reference.Nodes, name)
+		_, inSecond := slices.BinarySearch(theirNodes, name)
 		if !inSecond && len(first.Adjacents(v)) > 0 || !inFirst && len(second.Adjacents(v)) > 0 {
 			c.Unmatched = append(c.Unmatched, name)
 		}
 	}
 	return c
+}
+
+func respell(names, like []string) []string {
+	spellings, uses := map[string][]string{}, map[string]int{}
+	for _, name := range like {
+		spellings[data.Fold(name)] = append(spellings[data.Fold(name)], name)
+	}
+	for _, name := range names {
+		uses[data.Fold(name)]++
+	}
+	names = slices.Clone(names)
+	for i, name := range names {
+		if key := data.Fold(name); len(spellings[key]) == 1 && uses[key] == 1 {
+			names[i] = spellings[key][0]
+		}
+	}
+	return names
 }
 
 // SHD is the structural Hamming distance (Tsamardinos, Brown and Aliferis 2006).

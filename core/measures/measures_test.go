@@ -111,7 +111,7 @@ func TestCompareCountsBetweenClasses(t *testing.T) {
 	}
 	abc := []string{"a", "b", "c"}
 	chain := named(abc, nil, []int{0}, []int{1})
-	if c := measures.Compare(chain, named(abc, []int{1}, []int{2}, nil)); c.SHD() != 0 || c.F1() != 1 {
+	if c := measures.Compare(chain, named([]string{"A", "B", "c"}, []int{1}, []int{2}, nil)); c.SHD() != 0 || c.F1() != 1 {
 		t.Errorf("equivalent chains differ: %+v", c)
 	}
 	c := measures.Compare(chain, named(append(abc, "d"), nil, []int{0, 3}, nil, nil))

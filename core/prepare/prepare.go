@@ -211,6 +211,15 @@ func (p *Prepared) Summarise() {
 	})
 }
 
+// Own is the shape of Data without any rows that were appended to the table.
+func (p *Prepared) Own() *stats.Data {
+	own := p.Data.Shallow()
+	if first := p.Table.First; first != nil {
+		own.Rows, _ = slices.BinarySearch(p.Kept, int32(first.Rows))
+	}
+	return own
+}
+
 // training lists a column's values in the training rows, without the missing ones.
 func (p *Prepared) training(values []float64) []float64 {
 	kept := make([]float64, 0, len(values))

@@ -74,6 +74,16 @@ func TestEveryProblemIsListed(t *testing.T) {
 	check(t, dirty, prepare.Options{Transform: []string{"c=log"}}, "a b c", `line 6 (row 5), column a: "<5"`, `column b: "Inf"`, "has no logarithm")
 }
 
+func TestACodeForMissingIsNotLearnedFrom(t *testing.T) {
+	coded := table(t, "a,b", 30, func(i int, x, y, _ float64) []any { return []any{when(i == 4, -999, x), when(i == 2, 999, 1000*y)} })
+	if p := check(t, coded, prepare.Options{}, "a b", "row 5), column a: -999", "--na -999"); len(p.Problems) != 1 {
+		t.Error(p.Problems)
+	}
+	if p := check(t, coded, prepare.Options{Continuous: []string{"a"}}, "a b"); p.Problems != nil {
+		t.Error(p.Problems)
+	}
+}
+
 func TestExactCombinations(t *testing.T) {
 	sums := table(t, "all,p,q,r", 40, func(_ int, x, y, z float64) []any { return []any{1e-9 * (x + y + 7), x, 1e6 * y, z} })
 	check(t, sums, prepare.Options{}, "p q r", "set aside all, which exactly combines p, q")

@@ -57,7 +57,7 @@ func (p *Prepared) takeLogs(context.Context) error {
 	columns, err := p.transformed("log")
 	for _, c := range columns {
 		if row := slices.IndexFunc(c.values, func(x float64) bool { return x <= 0 }); row >= 0 {
-			p.problem("%s, column %s: %s has no logarithm; use --transform rank-normal, or name the columns as in --transform COLUMN=log",
+			p.problem("%s, column %s: %s has no logarithm; correct it, use rank-normal, or take the logs of other columns only, as in --transform COLUMN=log",
 				p.Table.Place(row), c.Name, c.Cell(row))
 			continue
 		}

@@ -3,6 +3,7 @@ package prepare
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,10 +95,14 @@ func (p *Prepared) retype(name string, kind data.Kind) error {
 	return err
 }
 
-// checkCells reports text and infinities among numbers.
+// checkCells reports text, infinities and codes among numbers.
 func (p *Prepared) checkCells(c *Column) {
 	if c.Doubt != "" {
 		p.problem("column %s: %s", c.Name, c.Doubt)
+	}
+	if row := missingCode(c.values); row >= 0 && !c.chosen {
+		p.problem("%s, column %s: %s lies far from all else, like a code for a missing value; use --na %[3]s if it is one, and --continuous %[2]s if not",
+			p.Table.Place(row), c.Name, c.Cell(row))
 	}
 	if len(c.Strays) == 0 {
 		return
@@ -108,6 +113,23 @@ func (p *Prepared) checkCells(c *Column) {
 	}
 	p.problem("%s, column %s: %s is not a finite number%s; correct it, or use --na, --discrete or --ignore",
 		p.Table.Place(first.Row), c.Name, data.Quote(first.Text), more)
+}
+
+// missingCode finds a number such as −999 that lies five times the range of the others away from them, or returns −1.
+func missingCode(values []float64) int {
+	isCode := func(x float64) bool { x = math.Abs(x); return x == 99 || x == 999 || x == 9999 || x == 99999 }
+	if !slices.ContainsFunc(values, isCode) {
+		return -1
+	}
+	low, high, others := math.Inf(1), math.Inf(-1), 0
+	for _, x := range values {
+		if !isCode(x) && !math.IsNaN(x) {
+			low, high, others = min(low, x), max(high, x), others+1
+		}
+	}
+	return slices.IndexFunc(values, func(x float64) bool {
+		return isCode(x) && others >= 10 && low < high && max(low-x, x-high) > 5*(high-low)
+	})
 }
 
 // readInterventions reads each row's perturbed column, by name or 1-based number.
