@@ -2,6 +2,7 @@ package bn
 
 import (
 	"cmp"
+	"container/heap"
 	"slices"
 
 	"edgewise/core/graph"
@@ -63,22 +64,38 @@ func (s *equivalenceSearch) step(list func(worker, y int, clique []int) []operat
 	s.each(s.n, func(worker, y int) {
 		s.cliques(nil, s.class.Neighbours[y], func(clique []int) { byNode[y] = append(byNode[y], list(worker, y, clique)...) })
 	})
-	for operators := slices.Concat(byNode...); len(operators) > 0 && !s.stopped(); {
-		best := 0
-		for i, o := range operators {
-			if b := operators[best]; cmp.Or(cmp.Compare(b.gain, o.gain), s.rank[o.x]-s.rank[b.x], s.rank[o.y]-s.rank[b.y]) < 0 {
-				best = i
-			}
-		}
-		if changed := apply(operators[best]); changed != nil {
+	queue := &operatorQueue{slices.Concat(byNode...), s.rank}
+	for heap.Init(queue); queue.Len() > 0 && !s.stopped(); heap.Pop(queue) {
+		if changed := apply(queue.operators[0]); changed != nil {
 			edges := changed.Edges()
 			if _, cycle := changed.Order(); cycle == nil && graph.Extend(s.n, edges) && s.adopt(graph.Member(s.n, edges)) {
 				return true
 			}
 		}
-		operators = slices.Delete(operators, best, best+1)
 	}
 	return false
+}
+
+// operatorQueue is a heap, as the best few operators are often invalid and the rest never looked at.
+type operatorQueue struct {
+	operators []operator
+	rank      []int
+}
+
+func (q *operatorQueue) Len() int { return len(q.operators) }
+func (q *operatorQueue) Swap(i, j int) {
+	q.operators[i], q.operators[j] = q.operators[j], q.operators[i]
+}
+func (q *operatorQueue) Push(o any) { q.operators = append(q.operators, o.(operator)) }
+
+func (q *operatorQueue) Pop() any {
+	q.operators = q.operators[:len(q.operators)-1]
+	return nil
+}
+
+func (q *operatorQueue) Less(i, j int) bool {
+	a, b := &q.operators[i], &q.operators[j]
+	return a.gain > b.gain || a.gain == b.gain && cmp.Or(q.rank[a.x]-q.rank[b.x], q.rank[a.y]-q.rank[b.y]) < 0
 }
 
 // cliques visits every clique that extends one with some of the other nodes.
