@@ -1,6 +1,6 @@
-// Bench races edgewise against bnlearn, and prints the tables of docs/performance.md and docs/accuracy.md.
+// Bench races edgewise against its peers, and prints the tables of docs/performance.md and docs/accuracy.md.
 //
-//	go run ./bench [-shared DIR] speed|accuracy|reading|recommend|resampling
+//	go run ./bench [-shared DIR] speed|accuracy|reading|recommend|resampling|undirected
 //
 // It needs GNU time and taskset. It installs bnlearn from conda-forge with micromamba, and keeps it, the samples and bnlearn's graphs in bench/work.
 package main
@@ -30,9 +30,9 @@ var (
 
 func main() {
 	flag.Parse()
-	race := map[string]func(){"speed": speed, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling}[flag.Arg(0)]
+	race := map[string]func(){"speed": speed, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling, "undirected": undirected}[flag.Arg(0)]
 	if race == nil {
-		log.Fatal("choose speed, accuracy, reading, recommend or resampling")
+		log.Fatal("choose speed, accuracy, reading, recommend, resampling or undirected")
 	}
 	must(os.MkdirAll(*work, 0o777))
 	run("go", "build", "-o", inWork("edgewise"), ".")

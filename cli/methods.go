@@ -46,7 +46,7 @@ func parametersOf(m *engine.Method, names ...string) []parameter {
 func topics() (all []topic) {
 	plain := new(engine.Method)
 	for _, m := range engine.Methods {
-		all = append(all, topic{m.Name, "algorithm", m.Family, m.Summary, "any", m.Citation, parametersOf(m, m.Params...)})
+		all = append(all, topic{m.Name, "algorithm", m.Family, m.Summary, cmp.Or(string(m.Only), "any"), m.Citation, parametersOf(m, m.Params...)})
 	}
 	for _, s := range score.All {
 		all = append(all, topic{s.Name, "score", "Scores", s.Summary, cmp.Or(string(s.Only), "any"), s.Citation, parametersOf(plain, s.Parameter)})

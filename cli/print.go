@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,20 +26,27 @@ func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
 		for _, cuts := range r.Cuts {
 			lines = append(lines, "--cuts "+cuts)
 		}
+		var anatomy []string
+		if r.Estimates != nil {
+			lines = append(lines, display.Figures(r.Estimates))
+		}
+		if r.Undirected() {
+			anatomy = display.Anatomy(r)
+		}
 		switch {
 		case r.Validation != nil:
 			return lines
 		case r.Grid != nil:
 			return slices.Concat(lines, []string{""}, display.Table(display.Cells(r)), paragraph(r.Grid.Reason))
 		case r.Weighted():
-			return slices.Concat(lines, strengthLines(r.Nodes, r.Oriented(), r.Threshold(), r.Replicates-r.Failed),
+			return slices.Concat(lines, strengthLines(r.Nodes, r.Oriented(), r.Threshold(), r.Replicates-r.Failed), anatomy,
 				a.variabilityLines(r.Nodes, r.Pairs, r.Variability), paragraph(display.Noise(r)...))
 		}
 		var rows [][]string
 		for _, p := range r.Oriented() {
-			rows = append(rows, []string{r.Nodes[p.From], display.Arrow(p.Edge), r.Nodes[p.To], display.Remark(p)})
+			rows = append(rows, []string{r.Nodes[p.From], display.Arrow(p.Edge), r.Nodes[p.To], strings.TrimSpace(display.Weight(p) + " " + display.Remark(p))})
 		}
-		return slices.Concat(lines, []string{""}, display.Table(rows))
+		return slices.Concat(lines, []string{""}, display.Table(rows), anatomy)
 	}))
 }
 
@@ -66,6 +74,9 @@ func strengthLines(nodes []string, pairs []boot.Pair, threshold float64, graphs 
 	const faint, mostBelow = 0.05, 20
 	rows, above := [][]string{{"from", "", "to", "strength", "", "direction"}}, 0
 	for _, p := range pairs {
+		if p.Weight != 0 {
+			rows[0][5] = "weight [95% interval]"
+		}
 		if p.Passes(threshold) {
 			above++
 		} else if p.Strength < faint || len(rows) > above+mostBelow {
@@ -75,7 +86,7 @@ func strengthLines(nodes []string, pairs []boot.Pair, threshold float64, graphs 
 		if graphs > 0 {
 			strength += fmt.Sprintf(" ±%.3f", p.StandardError(graphs))
 		}
-		rows = append(rows, []string{nodes[p.From], display.Arrow(p.Edge), nodes[p.To], strength, display.Bar(p.Strength, 10), fmt.Sprintf("%.2f", p.Direction), display.Remark(p)})
+		rows = append(rows, []string{nodes[p.From], display.Arrow(p.Edge), nodes[p.To], strength, display.Bar(p.Strength, 10), cmp.Or(display.Weight(p), fmt.Sprintf("%.2f", p.Direction)), display.Remark(p)})
 	}
 	lines := slices.Insert(display.Table(rows), 1+above, "┄┄┄┄┄┄ threshold "+strconv.FormatFloat(threshold, 'g', 4, 64)+" ┄┄┄┄┄┄")
 	if hidden := len(pairs) + 1 - len(rows); hidden > 0 {

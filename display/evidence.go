@@ -76,10 +76,13 @@ func Whereabouts(nodes []string, pairs []boot.Pair, v *measures.Variability) (li
 	return lines
 }
 
-// Noise sets a result against what shuffled data give.
+// Noise sets a result against what shuffled data, and fewer rows, give.
 func Noise(r *engine.Result) (lines []string) {
 	if len(r.Shuffled) > 1 {
 		lines = append(lines, fmt.Sprintf("Edges from the whole table: %d. From %d shuffled copies: %d to %d.", r.Shuffled[0], len(r.Shuffled)-1, slices.Min(r.Shuffled[1:]), slices.Max(r.Shuffled[1:])))
+	}
+	if r.CentralityStability != nil {
+		lines = append(lines, "The share of rows that can go with each centrality still in much the same order (0.5 is good): "+Figures(r.CentralityStability))
 	}
 	if r.Noise != nil {
 		lines = append(lines, fmt.Sprintf("Noise floor: %.3f. The published floor, which holds no error rate: %.3f.", r.Noise.Floor, r.Noise.Published))

@@ -21,6 +21,8 @@ var (
 	marks string
 	//go:embed coronary.csv
 	coronary string
+	//go:embed ecoli.csv
+	ecoli string
 )
 
 // All lists the examples.
@@ -29,6 +31,7 @@ var All = []Example{
 	{"lawn", "Watson's lawn, 1,000 rows × 4 discrete", "sampled from the wet grass network of Pearl (1988) and Jensen (1996)", func() string { return sample(lawn, 1000) }},
 	{"marks", "exam marks, 88 rows × 5 continuous", "Mardia, Kent and Bibby (1979), through bnlearn", func() string { return marks }},
 	{"coronary", "heart risk factors, 1,841 rows × 6 discrete", "Reinis et al. (1981), through bnlearn", func() string { return coronary }},
+	{"ecoli", "gene expression, 9 rows × 102 continuous", "Schmidt-Heck et al. (2004), through GeneNet", func() string { return ecoli }},
 }
 
 // Find returns the example that a path such as "example:asia" names.

@@ -36,6 +36,12 @@ func writeDOT(w io.Writer, r *engine.Result) error {
 		if r.Weighted() {
 			attributes = append(attributes, fmt.Sprintf(`label="%.2f", penwidth=%.2f`, p.Strength, 0.5+2.5*p.Strength))
 		}
+		if p.Weight != 0 && !r.Weighted() {
+			attributes = append(attributes, fmt.Sprintf(`label="%+.2f"`, p.Weight))
+		}
+		if p.Weight < 0 {
+			attributes = append(attributes, "color=red")
+		}
 		if p.Assumed {
 			attributes = append(attributes, "style=dashed")
 		}

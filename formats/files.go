@@ -132,13 +132,24 @@ func EdgeTable(nodes []string, edges []Edge) [][]string {
 	for _, e := range edges {
 		joined[e.From], joined[e.To] = true, true
 		row := []string{e.From, e.To, strconv.FormatBool(e.Directed)}
-		if e.Strength != nil {
-			row = append(row, data.FormatNumber(*e.Strength), data.FormatNumber(*e.Direction), strconv.FormatBool(*e.Significant))
-			header = append(header[:3], "strength", "direction", "significant")
+		header = header[:3]
+		number := func(name string, value *float64) {
+			if value != nil {
+				header, row = append(header, name), append(row, data.FormatNumber(*value))
+			}
 		}
-		if e.Error != nil {
-			row, header = append(row, strconv.FormatFloat(*e.Error, 'f', 4, 64)), append(header, "strength_se")
+		number("strength", e.Strength)
+		if number("direction", e.Direction); e.Significant != nil {
+			header, row = append(header, "significant"), append(row, strconv.FormatBool(*e.Significant))
 		}
+		number("strength_se", e.Error)
+		if number("weight", e.Weight); e.Interval != nil {
+			number("weight_low", &e.Interval[0])
+			number("weight_high", &e.Interval[1])
+		}
+		number("p", e.P)
+		number("q", e.Q)
+		number("local_fdr", e.LocalFDR)
 		rows = append(rows, row)
 	}
 	table := [][]string{header}

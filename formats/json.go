@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"edgewise/core/boot"
 	"edgewise/core/engine"
@@ -17,15 +18,20 @@ type Object = map[string]any
 
 // Edge is an edge as JSON has it. The figures are there only where edges have strengths.
 type Edge struct {
-	From        string   `json:"from"`
-	To          string   `json:"to"`
-	Directed    bool     `json:"directed"`
-	Strength    *float64 `json:"strength,omitempty"`
-	Error       *float64 `json:"strength_se,omitempty"`
-	Direction   *float64 `json:"direction,omitempty"`
-	Significant *bool    `json:"significant,omitempty"`
-	Assumed     bool     `json:"assumed,omitempty"`
-	Cycle       string   `json:"cycle,omitempty"`
+	From        string      `json:"from"`
+	To          string      `json:"to"`
+	Directed    bool        `json:"directed"`
+	Strength    *float64    `json:"strength,omitempty"`
+	Error       *float64    `json:"strength_se,omitempty"`
+	Direction   *float64    `json:"direction,omitempty"`
+	Significant *bool       `json:"significant,omitempty"`
+	Assumed     bool        `json:"assumed,omitempty"`
+	Weight      *float64    `json:"weight,omitempty"`
+	Interval    *[2]float64 `json:"weight_interval,omitempty"`
+	P           *float64    `json:"p,omitempty"`
+	Q           *float64    `json:"q,omitempty"`
+	LocalFDR    *float64    `json:"local_fdr,omitempty"`
+	Cycle       string      `json:"cycle,omitempty"`
 }
 
 // Edges names plain edges.
@@ -40,8 +46,19 @@ func Edges(nodes []string, edges []graph.Edge) []Edge {
 // Pairs names pairs with their strengths, from so many graphs; 0 if the strengths are exact.
 func Pairs(nodes []string, pairs []boot.Pair, threshold float64, graphs int) []Edge {
 	named := make([]Edge, len(pairs))
-	for i, p := range pairs {
-		named[i] = Edge{nodes[p.From], nodes[p.To], p.Directed, &p.Strength, nil, &p.Direction, new(p.Significant(threshold)), p.Assumed, p.Cycle}
+	weighed, tested := slices.ContainsFunc(pairs, func(p boot.Pair) bool { return p.Weight != 0 }), slices.ContainsFunc(pairs, func(p boot.Pair) bool { return p.P != 0 })
+	for i := range pairs {
+		p := &pairs[i]
+		named[i] = Edge{From: nodes[p.From], To: nodes[p.To], Directed: p.Directed, Strength: &p.Strength, Direction: &p.Direction, Significant: new(p.Significant(threshold)), Assumed: p.Assumed, Cycle: p.Cycle}
+		if weighed {
+			named[i].Weight = &p.Weight
+		}
+		if weighed && graphs > 0 {
+			named[i].Interval = &[2]float64{p.Low, p.High}
+		}
+		if tested {
+			named[i].P, named[i].Q, named[i].LocalFDR = &p.P, &p.Q, &p.LocalFDR
+		}
 		if graphs > 0 {
 			named[i].Error = new(p.StandardError(graphs))
 		}
@@ -62,6 +79,9 @@ func ResultObject(r *engine.Result) Object {
 	object := Object{"rows": r.Rows, "nodes": r.Nodes, "settings": r.Spec.Settings, "edges": resultEdges(r), "notices": append([]string{}, r.AllNotices()...)}
 	if r.Score != nil {
 		object["score"] = *r.Score
+	}
+	if r.Undirected() {
+		addAnatomy(object, r)
 	}
 	if r.Cuts != nil {
 		object["cuts"] = r.Cuts
@@ -91,6 +111,33 @@ func ResultObject(r *engine.Result) Object {
 		}
 	}
 	return object
+}
+
+func addAnatomy(object Object, r *engine.Result) {
+	network, centrality, components, cliques := r.Network(), map[string]map[string]float64{}, [][]string{}, [][]string{}
+	for index, values := range r.Centrality() {
+		byNode := map[string]float64{}
+		for v, value := range values {
+			byNode[r.Nodes[v]] = value
+		}
+		centrality[measures.Centralities[index]] = byNode
+	}
+	for _, component := range graph.New(len(r.Nodes), network.Edges...).Components() {
+		components = append(components, network.Names(component))
+	}
+	for _, clique := range r.Cliques() {
+		cliques = append(cliques, network.Names(clique))
+	}
+	object["centrality"], object["components"], object["estimates"] = centrality, components, r.Estimates
+	if len(cliques) > 0 {
+		object["cliques"] = cliques
+	}
+	if r.Estimates == nil {
+		object["estimates"] = Object{}
+	}
+	if r.CentralityStability != nil {
+		object["centrality_stability"] = r.CentralityStability
+	}
 }
 
 func cellObjects(g *engine.Grid) (cells []Object) {

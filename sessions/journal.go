@@ -31,6 +31,7 @@ type entry struct {
 	Edges    [][3]int      `json:"edges"` // from, to, and 1 if directed
 	Constant []int         `json:"constant,omitempty"`
 	Failure  string        `json:"failure,omitempty"`
+	Weights  []float32     `json:"weights,omitempty"`
 	Heldout  *boot.Heldout `json:"heldout,omitempty"`
 }
 
@@ -62,7 +63,7 @@ func (j *journal) append(key string, r boot.Replicate) {
 	if j == nil {
 		return
 	}
-	e := entry{r.Index, make([][3]int, len(r.Edges)), r.Constant, r.Failure, r.Heldout}
+	e := entry{r.Index, make([][3]int, len(r.Edges)), r.Constant, r.Failure, r.Weights, r.Heldout}
 	for i, edge := range r.Edges {
 		if e.Edges[i] = [3]int{edge.From, edge.To}; edge.Directed {
 			e.Edges[i][2] = 1
@@ -104,12 +105,12 @@ func parseEntry(text []byte, key string, nodes int) (r boot.Replicate, ok bool) 
 		return r, false
 	}
 	outside := func(v int) bool { return v < 0 || v >= nodes }
-	r = boot.Replicate{Index: e.Index, Constant: e.Constant, Failure: e.Failure, Heldout: e.Heldout}
+	r = boot.Replicate{Index: e.Index, Constant: e.Constant, Failure: e.Failure, Weights: e.Weights, Heldout: e.Heldout}
 	for _, edge := range e.Edges {
 		if outside(edge[0]) || outside(edge[1]) || edge[0] == edge[1] {
 			return r, false
 		}
 		r.Edges = append(r.Edges, graph.Edge{From: edge[0], To: edge[1], Directed: edge[2] == 1})
 	}
-	return r, e.Index >= 0 && !slices.ContainsFunc(e.Constant, outside)
+	return r, e.Index >= 0 && (e.Weights == nil || len(e.Weights) == len(e.Edges)) && !slices.ContainsFunc(e.Constant, outside)
 }

@@ -129,7 +129,7 @@ func actionTable() []action {
 		{inParameters, keys("enter", "space"), "Edit the parameter", "edit", nil, func(m *model) { m.panes[inParameters].(*form).edit() }},
 		{inParameters, keys("backspace", "delete"), "Restore the parameter's default", "", nil, func(m *model) { m.panes[inParameters].(*form).reset() }},
 
-		{inGraph, keys("n"), "Next view: drawing, neighbourhood, Markov blanket, summary", "view", aResult, func(m *model) { m.graph.nextView() }},
+		{inGraph, keys("n"), "Next view: drawing, neighbourhood, Markov blanket, summary, heat map", "view", aResult, func(m *model) { m.graph.nextView() }},
 		{inGraph, keys("enter"), "Walk to the node's neighbourhood", "walk", aResult, func(m *model) { m.graph.walk() }},
 		{inGraph, keys("backspace"), "Walk back", "", aResult, func(m *model) { m.graph.walkBack() }},
 		{inGraph, keys("m", "space"), "Mark the node: are the first two separated, given the rest?", "mark", aResult, func(m *model) { m.graph.mark() }},

@@ -29,7 +29,7 @@ func (a *algorithmPane) lines() (methods []*engine.Method) {
 
 func (a *algorithmPane) refusal(method *engine.Method) error {
 	if p := a.m.work.prepared; p != nil {
-		return method.Refuses(p.Data, nil)
+		return method.Refuses(p, nil)
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 	folder := thousandNodes(b)
 	for _, busy := range []string{"", "3" + strings.Repeat(down, 6) + enter + "100000" + enter + "a"} {
 		for name, keys := range map[string][3]string{
-			"edges": {"e", down, up}, "threshold": {"e", ">", "<"}, "summary": {"g", ">", "<"}, "drawing": {"gn" + down, down, up}, "drawing threshold": {"gn", ">", "<"},
+			"edges": {"e", down, up}, "threshold": {"e", ">", "<"}, "summary": {"g", ">", "<"}, "drawing": {"gnn" + down, down, up}, "drawing threshold": {"gnn", ">", "<"},
 		} {
 			b.Run(fmt.Sprint(name, map[bool]string{true: " while busy"}[busy != ""]), func(b *testing.B) {
 				shell(b, folder, "rm -f t.toml.journal; cp s.toml t.toml")

@@ -59,7 +59,7 @@ func (m *model) showHelp() {
 	}
 	if m.focus == inGraph {
 		lines = append(lines, "▼ a direction that the data identify; no arrowhead, one that they do not",
-			"━ strength 0.85 or more  ─ 0.65 or more  ╌ less  ═ at the selected node", "Lines never join: ─│─ is a crossing.", "")
+			"━ strength 0.85 or more  ─ 0.65 or more  ╌ less  ═ at the selected node", "Where edges have weights, ╌ is a negative one. Lines never join: ─│─ is a crossing.", "")
 	}
 	lines = slices.Concat(lines, []string{strong("Everywhere")}, table[len(local):])
 	m.showLines("Keys", func(int) []string { return lines })

@@ -98,9 +98,11 @@ func (p painter) Line(edge int) (line draw.Line, directed bool) {
 	switch directed = pair.Directed && pair.From == e.From; {
 	case !significant:
 		return draw.Hidden, false
+	case pair.Weight < 0:
+		return draw.Dashed, directed
 	case e.From == p.lit || e.To == p.lit:
 		return draw.Double, directed
-	case pair.Strength < 0.65:
+	case pair.Strength < 0.65 && pair.Weight == 0:
 		return draw.Dashed, directed
 	case pair.Strength < 0.85 || !p.result.Weighted():
 		return draw.Light, directed

@@ -77,11 +77,11 @@ func (e *edgesTab) view(width, height int) []string {
 	names := min(e.nameWidth, max(4, (width-figures-4)/2))
 	bar, threshold, line := max(0, min(width-figures-2*names, 30)), r.Threshold(), e.line()
 	if !r.Weighted() {
-		names = min(e.nameWidth, (width-6)/2)
+		names = min(e.nameWidth, max(4, (width-14)/2))
 	}
 	header := "  " + display.Fit("from", names+3) + display.Fit("to", names+1)
 	if r.Weighted() {
-		header = display.Fit(header, 2*names+bar+3) + "strength direction"
+		header = display.Fit(header, 2*names+bar+3) + "strength " + map[bool]string{true: "weight", false: "direction"}[e.rows[0].Weight != 0]
 	}
 	view := cursor{e.cursor.at, e.cursor.top}
 	if view.at >= line {
@@ -102,9 +102,12 @@ func (e *edgesTab) view(width, height int) []string {
 		p := e.rows[i]
 		text := fmt.Sprintf(" %s %s %s ", display.Fit(display.Clean(r.Nodes[p.From]), names), display.Arrow(p.Edge), display.Fit(display.Clean(r.Nodes[p.To]), names))
 		if !r.Weighted() {
-			return text + caution(display.Remark(p))
+			return text + display.Weight(p) + " " + caution(display.Remark(p))
 		}
 		numbers := fmt.Sprintf(" %.2f  %.2f ", p.Strength, p.Direction)
+		if p.Weight != 0 {
+			numbers = fmt.Sprintf(" %.2f %+.2f ", p.Strength, p.Weight)
+		}
 		if !p.Significant(threshold) {
 			return faint(text+display.Bar(p.Strength, bar)+numbers) + caution(display.Remark(p))
 		}
@@ -129,6 +132,10 @@ func (e *edgesTab) detail() string {
 		text += fmt.Sprintf("posterior probability %.4f. ", p.Strength)
 	}
 	switch {
+	case p.Weight != 0:
+		return text + "Weight " + display.Weight(p) + ". " + display.Figures(r.Estimates)
+	case r.Undirected():
+		return text + "The two are dependent, given the rest."
 	case p.Cycle != "":
 		return text + "Its direction would close a cycle with stronger arcs, so it is " + p.Cycle + "."
 	case p.Directed && r.Weighted():
@@ -161,7 +168,7 @@ func (e *edgesTab) locate() {
 // assert adds the edge to the required or the forbidden ones, or takes it out.
 func (e *edgesTab) assert(setting string) {
 	w, p := e.m.work, e.rows[e.cursor.at]
-	sign := map[string]string{"require": "->", "forbid": "--"}[setting]
+	sign := map[string]string{"require": "->", "forbid": "--"}[setting] // an undirected learner takes an arc as an edge
 	entry, entries := w.shown.Nodes[p.From]+sign+w.shown.Nodes[p.To], slices.Clone(w.settings.List(setting))
 	if at := slices.Index(entries, entry); at >= 0 {
 		w.set(setting, slices.Delete(entries, at, at+1))

@@ -105,7 +105,7 @@ func (m *model) open(path string) {
 			return
 		}
 	}
-	settings := m.work.settings.Only(func(p *engine.Param) bool { return p.Name == "algorithm" || p.Name == "replicates" || p.Name == "seed" })
+	settings := m.work.settings.Only(func(p *engine.Param) bool { return p.Name == "replicates" || p.Name == "seed" })
 	m.background(func() event {
 		session, err := openSession(path)
 		return func() {

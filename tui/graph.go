@@ -8,6 +8,7 @@ import (
 	"edgewise/core/boot"
 	"edgewise/core/engine"
 	"edgewise/core/graph"
+	"edgewise/core/measures"
 	"edgewise/display"
 	"edgewise/tui/draw"
 )
@@ -19,6 +20,7 @@ const (
 	neighbourhood
 	blanket
 	summary
+	heat
 	graphModes
 )
 
@@ -47,8 +49,9 @@ type graphTab struct {
 
 	entries []entry // of the lists; nil until needed
 	around  *draw.Layout
-	nearby  []int   // the nodes of around
-	parts   [][]int // the components
+	nearby  []int                                 // the nodes of around
+	central [len(measures.Centralities)][]float64 // of an undirected network
+	parts   [][]int                               // the components
 	cursor  cursor
 }
 
@@ -94,6 +97,9 @@ func (g *graphTab) view(width, height int) []string {
 	if g.graph(); g.mode == drawing {
 		return g.viewDrawing(width, height)
 	}
+	if g.mode == heat {
+		return g.viewHeat(width, height)
+	}
 	return g.viewList(width, height)
 }
 
@@ -118,15 +124,17 @@ func (g *graphTab) detail() string {
 		return g.verdict + ". Esc clears the marks."
 	}
 	if g.mode == drawing && g.selected < 0 {
-		return "Arrows select a node. ▼ marks a direction that the data identify."
+		return "Arrows select a node. " + map[bool]string{true: "A dashed line is a negative weight.", false: "▼ marks a direction that the data identify."}[g.result.Undirected()]
 	}
 	v := g.node()
 	parts := []string{names.Nodes[v]}
 	for i, nodes := range [][]int{network.Parents[v], network.Children[v], network.Neighbours[v]} {
 		listed := names.Names(nodes[:min(len(nodes), 30)])
 		for j := range listed {
-			if g.result.Weighted() {
-				listed[j] += fmt.Sprintf(" %.2f", g.pairs[graph.Edge{From: v, To: nodes[j]}.Pair()].Strength)
+			if pair := g.pairs[graph.Edge{From: v, To: nodes[j]}.Pair()]; pair.Weight != 0 {
+				listed[j] += fmt.Sprintf(" %+.2f", pair.Weight)
+			} else if g.result.Weighted() {
+				listed[j] += fmt.Sprintf(" %.2f", pair.Strength)
 			}
 		}
 		if len(nodes) > 0 {
@@ -169,7 +177,7 @@ func (g *graphTab) setMode(mode graphMode) {
 }
 
 func (g *graphTab) nextView() {
-	if g.mode == summary || g.selected < 0 {
+	if g.mode >= summary || g.selected < 0 {
 		g.selected = g.node()
 	}
 	g.setMode((g.mode + 1) % graphModes)
@@ -177,7 +185,7 @@ func (g *graphTab) nextView() {
 
 // visit selects a node in whichever view can show it.
 func (g *graphTab) visit(v int) {
-	if g.selected = v; g.mode == summary {
+	if g.selected = v; g.mode >= summary {
 		g.mode = neighbourhood
 	}
 	g.setMode(g.mode)

@@ -20,7 +20,7 @@ func TestRandomKeys(t *testing.T) {
 	const letters = "1234bragevRnmtpcdyiSCwwVN,+<>=!/:?[]HJKL ou5"
 	for seed := range uint64(12) {
 		random, messages := rand.New(rand.NewPCG(seed, 1)), make(chan tea.Msg, 1<<16)
-		path := []string{"example:marks", "example:lawn", "absent.csv"}[seed%3]
+		path := []string{"example:marks", "example:lawn", "absent.csv", "example:ecoli"}[seed%4]
 		m, err := newModel(t.Context(), Options{Path: path, State: sessions.State(t.TempDir()), Workers: 1, Settings: engine.Settings{"replicates": 4}})
 		if err != nil {
 			t.Fatal(err)

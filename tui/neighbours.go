@@ -14,7 +14,8 @@ import (
 
 const (
 	listHeaderRows = 2
-	listWidth      = 50 // beside which a wide pane draws the neighbourhood
+	listWidth      = 50  // beside which a wide pane draws the neighbourhood
+	mostMeasured   = 500 // edges, past which centralities would hold up a frame
 	mostAround     = 40
 )
 
@@ -32,6 +33,10 @@ func (g *graphTab) list() []entry {
 	}
 	network, v := g.graph(), max(g.selected, 0)
 	g.entries, g.around = []entry{}, nil
+	if g.mode == heat {
+		g.entries = g.heatOrder()
+		return g.entries
+	}
 	if g.mode == summary {
 		for u, name := range g.result.Nodes {
 			if matches(name, g.m.filters[inGraph]) {
@@ -39,7 +44,11 @@ func (g *graphTab) list() []entry {
 			}
 		}
 		slices.SortStableFunc(g.entries, func(a, b entry) int { return network.Degree(b.node) - network.Degree(a.node) })
-		g.parts = network.Components()
+		if g.parts = network.Components(); g.result.Undirected() && len(g.pairs) <= mostMeasured {
+			g.central = g.result.Centrality()
+		} else {
+			clear(g.central[:])
+		}
 		return g.entries
 	}
 	g.nearby = []int{v}
@@ -93,9 +102,16 @@ func (g *graphTab) viewList(width, height int) []string {
 	if g.mode == summary {
 		alone := len(g.parts) - len(slices.DeleteFunc(slices.Clone(g.parts), func(part []int) bool { return len(part) == 1 }))
 		header := fmt.Sprintf(" %s · largest %d · %d isolated", data.Count(len(g.parts)-alone, "component"), len(g.parts[0]), alone)
-		return append([]string{header, faint("  " + display.Fit("hubs", nameWidth) + "  edges             in  out  undirected")},
+		titles := "  edges             in  out  undirected"
+		if g.central[3] != nil {
+			titles = "  edges strength influence betweenness"
+		}
+		return append([]string{header, faint("  " + display.Fit("hubs", nameWidth) + titles)},
 			g.cursor.rows(len(entries), height-listHeaderRows, func(i int) string {
 				v := entries[i].node
+				if c := g.central; c[3] != nil {
+					return fmt.Sprintf("%s  %3d  %8.3f  %+8.3f  %10.1f", name(v), network.Degree(v), c[0][v], c[1][v], c[3][v])
+				}
 				bar := display.Bar(float64(network.Degree(v))/float64(max(1, network.Degree(entries[0].node))), 12)
 				return fmt.Sprintf("%s  %3d %s %3d  %3d  %3d", name(v), network.Degree(v), accent(bar), len(network.Parents[v]), len(network.Children[v]), len(network.Neighbours[v]))
 			})...)
@@ -110,6 +126,9 @@ func (g *graphTab) viewList(width, height int) []string {
 		text := fmt.Sprintf(" %s%s %s %s", faint(display.Fit(e.role, 10)), name(e.node), sign, display.Fit(display.Clean(names[e.via]), nameWidth))
 		if g.result.Weighted() {
 			text += fmt.Sprintf(" %.2f %s", pair.Strength, accent(display.Bar(pair.Strength, 6)))
+		}
+		if pair.Weight != 0 {
+			text += fmt.Sprintf(" %+.2f", pair.Weight)
 		}
 		return text
 	})...)

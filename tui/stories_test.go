@@ -149,3 +149,9 @@ func TestCancellingTheNoiseFloorLeavesTheRunAsItWas(t *testing.T) {
 	term := open(t, t.TempDir(), 80, 24, nil, "example:coronary", "--restarts", "2000", "--replicates", "40", "--workers", "1").see("edges · score")
 	term.press("b").see(`│ 40 replicates`).lose("cancel").press("RN").see("running").press(escape).see(`● 2 +40 +\d+ `).lose("u finish")
 }
+
+func TestManyGenesStartOnShrink(t *testing.T) {
+	term := open(t, t.TempDir(), 80, 24, nil, "example:ecoli").see("starts on shrink", `12\d edges`, "strength influence betweenness")
+	term.press("gn").see("- is negative").press("e").see(`lacA +— lacZ +\+0.232`)
+	term.press("b").see("200 replicates", "strength weight", `Weight [+-]0.\d+ \[`)
+}

@@ -274,6 +274,10 @@ func (w *workspace) checked(prepared *prepare.Prepared, job *engine.Job, err err
 		w.saveTo = ""
 	}
 	switch {
+	case relearn && prepared != nil && prepared.Data.Rows < len(prepared.Names) && prepared.AllNumbers() && !w.settings.Has("algorithm") && !w.settings.Has("vary"):
+		w.settings = w.settings.With("algorithm", "shrink")
+		w.m.tell("There are more variables than rows, so this starts on shrink.")
+		w.check(true)
 	case err != nil && w.shown != nil && w.m.message == "":
 		w.m.warn(err)
 	case err != nil:

@@ -19,29 +19,39 @@ type blanket struct {
 // fromBlankets joins the nodes that are in each other's blanket, which gives the
 // moral graph, and then parts the spouses (Margaritis and Thrun 1999).
 func (p *Problem) fromBlankets(search func(*blanket)) Result {
+	s := p.joinBlankets(search)
+	s.thin(0)
+	return s.orient()
+}
+
+func (p *Problem) joinBlankets(search func(*blanket)) *skeleton {
 	blankets := make([][]int, p.n)
 	p.each(p.n, func(worker, v int) {
 		b := &blanket{Problem: p, worker: worker, node: v, visited: map[uint64]bool{}}
 		search(b)
 		blankets[v] = b.members
 	})
-	s := p.newSkeleton(blankets)
-	s.thin(0)
-	return s.orient()
+	return p.newSkeleton(blankets)
 }
 
 // GrowShrink adds each node that depends on the target given the blanket so far,
 // those of strongest outright dependence first, and then drops the needless (Margaritis 2003).
-func (p *Problem) GrowShrink() Result {
-	return p.fromBlankets(func(b *blanket) {
-		outright := map[int]float64{}
-		for _, c := range b.outside() {
-			outright[c.node] = c.Evidence()
-		}
-		for b.grow(func(c candidate) float64 { return outright[c.node] }) {
-		}
-		b.shrink()
-	})
+func (p *Problem) GrowShrink() Result { return p.fromBlankets((*blanket).growShrink) }
+
+// MarkovGrowShrink stops at the blankets, which in a Markov network are the neighbours (Bromberg, Margaritis and Honavar 2009).
+func (p *Problem) MarkovGrowShrink() []graph.Edge {
+	return p.joinBlankets((*blanket).growShrink).edges()
+}
+
+func (b *blanket) growShrink() {
+	outright := map[int]float64{}
+	for _, c := range b.outside() {
+		outright[c.node] = c.Evidence()
+	}
+	for grown := true; grown; {
+		grown = b.grow(func(c candidate) float64 { return outright[c.node] })
+	}
+	b.shrink()
 }
 
 // IAMB always adds the node of strongest dependence given the blanket so far

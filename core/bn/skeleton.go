@@ -26,11 +26,20 @@ type separator struct {
 
 // PC is the stable PC algorithm (Spirtes et al. 2000; Colombo and Maathuis
 // 2014): it removes each edge whose ends some set of their neighbours separates.
-func (p *Problem) PC() Result {
+func (p *Problem) PC() Result { return p.pcSkeleton().orient() }
+
+// Skeleton is PC without the directions.
+func (p *Problem) Skeleton() []graph.Edge { return p.pcSkeleton().edges() }
+
+func (p *Problem) pcSkeleton() *skeleton {
 	s := p.newSkeleton(p.dependents())
 	s.marginal = true
 	s.thin(1)
-	return s.orient()
+	return s
+}
+
+func (s *skeleton) edges() []graph.Edge {
+	return (&graph.Graph{Parents: make([][]int, s.n), Neighbours: s.adjacent}).Edges()
 }
 
 // joinable lists the nodes that may share an edge with x.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"edgewise/core/graph"
 )
 
@@ -20,11 +22,13 @@ const (
 
 // Pair is two nodes that some graph joined. From → To is the commoner direction.
 type Pair struct {
-	graph.Edge         // Directed if most of those graphs identify that direction
-	Strength   float64 // the share of graphs that join them
-	Direction  float64 // the share of those with From → To, where undirected counts half
-	Assumed    bool    // knowledge requires it
-	Cycle      string  // Turned, Dropped or empty
+	graph.Edge            // Directed if most of those graphs identify that direction
+	Strength      float64 // the share of graphs that join them
+	Direction     float64 // the share of those with From → To, where undirected counts half
+	Assumed       bool    // knowledge requires it
+	graph.Figures         // of an undirected model; in an average, the mean weight, with 0 where the pair is not joined
+	Low, High     float64 // the 2.5% and 97.5% points of those weights
+	Cycle         string  // Turned, Dropped or empty
 }
 
 // Significant reports whether the pair is in the averaged network.
@@ -74,7 +78,35 @@ func Tally(graphs [][]graph.Edge) []Pair {
 	return pairs
 }
 
-// SortPairs puts assumed pairs first, then the stronger, then those surer of their direction.
+// AddWeights gives the pairs the mean and the interval of their weights in some replicates.
+func AddWeights(pairs []Pair, replicates []Replicate) {
+	weights, graphs := map[[2]int][]float64{}, 0
+	for _, r := range replicates {
+		for i, weight := range r.Weights {
+			weights[r.Edges[i].Pair()] = append(weights[r.Edges[i].Pair()], float64(weight))
+		}
+		if r.Failure == "" {
+			graphs++
+		}
+	}
+	for i := 0; len(weights) > 0 && i < len(pairs); i++ {
+		seen := weights[pairs[i].Pair()]
+		slices.Sort(seen)
+		negative, _ := slices.BinarySearch(seen, 0)
+		point := func(share float64) float64 { // in the sorted list with its zeros
+			switch at := int(math.Round(share * float64(graphs-1))); {
+			case at < negative:
+				return seen[at]
+			case at-(graphs-len(seen)) >= negative:
+				return seen[at-(graphs-len(seen))]
+			}
+			return 0
+		}
+		pairs[i].Weight, pairs[i].Low, pairs[i].High = floats.Sum(seen)/float64(graphs), point(0.025), point(0.975)
+	}
+}
+
+// SortPairs puts assumed pairs first, then the stronger, the heavier, and those surer of their direction.
 func SortPairs(pairs []Pair) {
 	key := func(p Pair) float64 {
 		if p.Assumed {
@@ -86,7 +118,7 @@ func SortPairs(pairs []Pair) {
 		if order := cmp.Compare(key(b), key(a)); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(b.Direction, a.Direction), a.From-b.From, a.To-b.To)
+		return cmp.Or(cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)), cmp.Compare(b.Direction, a.Direction), a.From-b.From, a.To-b.To)
 	})
 }
 

@@ -16,8 +16,9 @@ import (
 type Replicate struct {
 	Index    int
 	Edges    []graph.Edge
-	Constant []int  // variables that took one value, and so were left isolated
-	Failure  string // why there is no graph
+	Weights  []float32 // of the edges, in an undirected model
+	Constant []int     // variables that took one value, and so were left isolated
+	Failure  string    // why there is no graph
 
 	Heldout *Heldout // nil unless a sweep or a validation asked for it
 }

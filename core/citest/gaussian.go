@@ -121,18 +121,7 @@ func (c *conditional) compareGroups(sum *ratio, target int, regressors []int, gr
 // thirds. A conditional Gaussian model says nothing of two discrete variables
 // given a continuous one, which can only be their descendant.
 func binned(sample *stats.Sample, x, y int, given []int) *stats.Sample {
-	const bins = 3
-	small := expand(sample, x, y, given)
-	for v, values := range small.Values {
-		if values == nil {
-			continue
-		}
-		small.Levels[v], small.Codes[v], small.Values[v] = bins, make([]uint8, small.Rows), nil
-		for row, quantile := range stats.Quantiles(values) {
-			small.Codes[v][row] = uint8(quantile * bins)
-		}
-	}
-	return small.Weigh(nil)
+	return expand(sample, x, y, given).Weigh(nil).Binned(3)
 }
 
 // expand copies x, y and the given variables, in that order, with each row as often as its weight.

@@ -24,7 +24,7 @@ func HasArrow(text string) bool { return arrow.MatchString(text) }
 // readBeliefs reads the knowledge settings against the variables' names.
 func readBeliefs(s Settings, prepared *prepare.Prepared) (bn.Beliefs, error) {
 	beliefs := bn.Beliefs{Tiers: map[int]int{}, Priors: map[graph.Edge]float64{}}
-	r := &beliefReader{Beliefs: &beliefs, names: prepared.Names, find: prepared.Variable}
+	r := &beliefReader{Beliefs: &beliefs, names: prepared.Names, find: prepared.Variable, undirected: MethodOf(s).Undirected()}
 	for _, reader := range []struct {
 		name string
 		read func(string) error
@@ -40,9 +40,10 @@ func readBeliefs(s Settings, prepared *prepare.Prepared) (bn.Beliefs, error) {
 
 type beliefReader struct {
 	*bn.Beliefs
-	names []string // sorted
-	find  func(name string) (int, error)
-	tier  int
+	names      []string // sorted
+	find       func(name string) (int, error)
+	undirected bool
+	tier       int
 }
 
 // nodes finds a variable, or all of them for a star.
@@ -85,7 +86,7 @@ func (r *beliefReader) edges(text string) (edges []graph.Edge, err error) {
 
 func (r *beliefReader) require(entry string) error {
 	edges, err := r.edges(entry)
-	if err == nil && !edges[0].Directed {
+	if err == nil && !edges[0].Directed && !r.undirected {
 		return errors.New("a required arc needs a direction; --prior 'A--B=0.999' favours an edge either way")
 	}
 	r.Required = append(r.Required, edges...)

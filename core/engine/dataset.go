@@ -93,6 +93,6 @@ func valueOf[T any](s Settings, name string) T {
 }
 
 func needsNumbers(s Settings) bool {
-	return needs("score", s.Text("score")) == stats.AllContinuous || needs("test", s.Text("test")) == stats.AllContinuous ||
+	return MethodOf(s).Only == stats.AllContinuous || needs("score", s.Text("score")) == stats.AllContinuous || needs("test", s.Text("test")) == stats.AllContinuous ||
 		s.Text("missing") == "pairwise" && needs("score", s.Text("score")) == "" && needs("test", s.Text("test")) == ""
 }

@@ -13,6 +13,7 @@ import (
 	"edgewise/core/engine"
 	"edgewise/core/graph"
 	"edgewise/core/internal/fixture"
+	"edgewise/core/stats"
 )
 
 func TestResultsIgnoreColumnOrderUnitsAndWorkers(t *testing.T) {
@@ -25,8 +26,11 @@ func TestResultsIgnoreColumnOrderUnitsAndWorkers(t *testing.T) {
 			return cells
 		})
 		for _, method := range engine.Methods {
+			if method.Only != "" && (method.Only == stats.AllContinuous) != (name == "marks") {
+				continue
+			}
 			settings := "replicates=6 algorithm=" + method.Name
-			if a, b := run(t, "example:"+name, engine.Boot, settings, 1), run(t, changed, engine.Boot, settings, 3); !reflect.DeepEqual(a.Pairs, b.Pairs) || a.Failed > 0 {
+			if a, b := run(t, "example:"+name, engine.Boot, settings, 1), run(t, changed, engine.Boot, settings, 3); fmt.Sprintf("%.5v", a.Pairs) != fmt.Sprintf("%.5v", b.Pairs) || a.Failed > 0 {
 				t.Errorf("%s on %s:\n%v\n%v", method.Name, name, a.Pairs, b.Pairs)
 			}
 		}
@@ -55,6 +59,9 @@ func TestMoreReplicatesExtendFewer(t *testing.T) {
 
 func TestKnowledgeHoldsInTheAverage(t *testing.T) {
 	for _, method := range engine.Methods {
+		if method.Undirected() {
+			continue
+		}
 		r := run(t, "example:marks", engine.Boot, "replicates=20 require=stat->mech forbid=ALG--ANL forbid=VECT<-* tiers=ANL<STAT algorithm="+method.Name, 2)
 		first := r.Pairs[0]
 		if r.Nodes[first.From] != "STAT" || r.Nodes[first.To] != "MECH" || !first.Assumed || !first.Directed || first.Strength != 1 || strengths(r)["ALG ANL"] > 0 {

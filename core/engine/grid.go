@@ -179,6 +179,9 @@ func (d *Dataset) planSweep(ctx context.Context, spec Spec) (*Job, error) {
 		if j.cells == nil {
 			j.Data, j.Spec = job.Data, spec.Resolve(job.Data.Data)
 		}
+		if job.method().Undirected() != MethodOf(cells[0].Settings).Undirected() {
+			return nil, Usagef("a likelihood cannot be set against a pseudo-likelihood, so sweep Bayesian networks and undirected ones apart")
+		}
 		if !slices.Equal(job.Data.Names, j.Data.Names) || job.Data.Data.Kind() != j.Data.Data.Kind() {
 			return nil, Usagef("the cells read the variables differently, so their likelihoods cannot be compared; give the columns' types, or --ignore those that drop out")
 		}

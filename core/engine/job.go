@@ -26,7 +26,8 @@ type Job struct {
 	Data    *prepare.Prepared
 	Notices []string
 
-	knowledge *bn.Knowledge
+	rules     boot.Rules
+	knowledge *bn.Knowledge // nil for most learners of undirected graphs
 	resampler *resampler
 	parts     []part
 	cells     []*Job // of a sweep
@@ -61,7 +62,7 @@ func (d *Dataset) Plan(ctx context.Context, spec Spec, only ...string) (*Job, er
 		return nil, err
 	}
 	job := fmt.Sprintf("a network of %d variables", len(prepared.Names))
-	if err := limits.Check(j.Memory(1), job, "keep fewer with --top or --ignore, or use fewer replicates"); err != nil {
+	if err := limits.Check(j.Memory(1), job, "keep fewer with --top, use fewer replicates, or for many genes use --algorithm shrink"); err != nil {
 		return nil, err
 	}
 	_, err = j.Spec.Settings.measuring(prepared.Names)
@@ -81,9 +82,17 @@ func (j *Job) readKnowledge() error {
 	if err != nil {
 		return err
 	}
+	if table.Rows < len(names) && !j.method().wide && j.Spec.Settings.Has("algorithm") {
+		j.Notices = append(j.Notices, fmt.Sprintf("with more variables than rows, %s will mostly find chance edges; %s is made for such data",
+			j.method().Name, map[bool]string{true: "--algorithm shrink", false: "--algorithm aracne"}[j.Data.AllNumbers()]))
+	}
+	if j.method().Undirected() {
+		return j.readRules(beliefs)
+	}
 	if j.knowledge, err = bn.NewKnowledge(table, names, beliefs); err != nil {
 		return UsageError{err}
 	}
+	j.rules = j.knowledge
 	if v, parents := j.knowledge.MostRequired(); j.Spec.Settings.Has("max-parents") && parents > j.Spec.Settings.Int("max-parents") {
 		return Usagef("%s has %d required parents, more than --max-parents allows", names[v], parents)
 	}
@@ -102,9 +111,20 @@ func (j *Job) Memory(workers int) float64 {
 		return slices.MaxFunc(j.cells, func(a, b *Job) int { return cmp.Compare(a.Memory(1), b.Memory(1)) }).Memory(workers) + kept
 	}
 	perLearner := 32*nodes*nodes + 40*rows
-	if j.Spec.Settings.Text("algorithm") == "exact" {
+	switch method := j.method(); {
+	case method.streams && rows < nodes && !j.Data.Data.Pairwise && j.Spec.Settings.Text("correlation") != "polychoric":
+		perLearner = 48*rows*nodes + nodes*nodes/8
+	case method.Name == "glasso" && !j.Spec.Settings.Has("lambda") && j.Spec.Settings.Text("select") != "ebic":
+		perLearner *= 16
+	case method.Name == "ising":
+		indicators := 0.0
+		for _, levels := range j.Data.Data.Levels {
+			indicators += float64(levels - 1)
+		}
+		perLearner += 16 * indicators * (indicators + rows)
+	case method.Name == "exact":
 		perLearner += 9 * float64(int(1)<<len(j.Data.Names))
-	} else if j.Spec.Settings.Text("algorithm") == "posterior" {
+	case method.Name == "posterior":
 		perLearner += (8*nodes + 50) * float64(int(1)<<len(j.Data.Names))
 	}
 	return perLearner*min(float64(workers), max(replicates, 1)) + kept
@@ -117,27 +137,35 @@ func (j *Job) scorers(sample *stats.Sample) func() score.Scorer {
 
 func (j *Job) testers(ctx context.Context, sample *stats.Sample, seed uint64) func() citest.Tester {
 	s := j.Spec.Settings
-	options := citest.Options{Name: s.Text("test"), Permutations: s.Int("permutations"), Alpha: s.Number("alpha"), Seed: seed}
+	options := citest.Options{Name: cmp.Or(s.Text("test"), "t"), Permutations: s.Int("permutations"), Alpha: s.Number("alpha"), Seed: seed}
 	return func() citest.Tester { return citest.New(ctx, sample, options) }
 }
 
 func (j *Job) seed() uint64 { return uint64(j.Spec.Settings.Int("seed")) }
 
-// learn runs the algorithm on one sample. It also lists the variables that were constant there.
-func (j *Job) learn(ctx context.Context, sample *stats.Sample, index, workers int) (bn.Result, []int, error) {
+func (j *Job) searchSeed(index int) uint64 { return boot.Stream(j.seed(), "search", index).Uint64() }
+
+func (j *Job) method() *Method { return MethodOf(j.Spec.Settings) }
+
+func (j *Job) setup(ctx context.Context, sample *stats.Sample, seed uint64, workers int) bn.Setup {
 	s := j.Spec.Settings
 	setup := bn.Setup{
 		Knowledge: j.knowledge, Isolated: sample.Constants(), Rows: sample.Rows, Levels: sample.Levels, MaxParents: s.Int("max-parents"),
-		Alpha: s.Number("alpha"), MaxGiven: -1, Seed: boot.Stream(j.seed(), "search", index).Uint64(), Workers: workers,
+		NewTester: j.testers(ctx, sample, seed), Alpha: s.Number("alpha"), MaxGiven: -1, Seed: seed, Workers: workers,
 	}
 	if s.Has("max-given") {
 		setup.MaxGiven = s.Int("max-given")
 	}
-	setup.NewTester = j.testers(ctx, sample, setup.Seed)
 	if s.Has("score") {
 		setup.NewScorer = j.scorers(sample)
 	}
-	result, err := MethodOf(s).learn(bn.New(ctx, setup), s)
+	return setup
+}
+
+// learn runs a learner of Bayesian networks on one sample. It also lists the variables that were constant there.
+func (j *Job) learn(ctx context.Context, sample *stats.Sample, index, workers int) (bn.Result, []int, error) {
+	setup := j.setup(ctx, sample, j.searchSeed(index), workers)
+	result, err := j.method().learn(bn.New(ctx, setup), j.Spec.Settings)
 	if ctx.Err() != nil {
 		return bn.Result{}, nil, ctx.Err()
 	}
@@ -146,6 +174,9 @@ func (j *Job) learn(ctx context.Context, sample *stats.Sample, index, workers in
 
 // learnGraph is learn where only one graph is wanted.
 func (j *Job) learnGraph(ctx context.Context, sample *stats.Sample, index, workers int) (boot.Replicate, error) {
+	if j.method().Undirected() {
+		return j.joinReplicate(ctx, sample, index, workers)
+	}
 	learned, constant, err := j.learn(ctx, sample, index, workers)
 	if learned.Posterior != nil {
 		learned.Edges = (&Result{Spec: j.Spec, Nodes: j.Data.Names, Pairs: j.posteriorPairs(learned)}).Network().Edges

@@ -9,6 +9,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"edgewise/core/bn"
+	"edgewise/core/ggm"
+	"edgewise/core/prepare"
 	"edgewise/core/stats"
 )
 
@@ -17,6 +19,11 @@ type Method struct {
 	Name, Family, Summary, Citation string
 	Params                          []string // besides those of its score or test
 
+	Only stats.Kind // empty if it suits any data
+
+	wide     bool                              // it copes with more variables than rows
+	streams  bool                              // and then holds no matrix of all pairs
+	join     func(joining) (ggm.Result, error) // in place of learn, for an undirected graph
 	usual    map[string]string                 // the defaults below, in words
 	defaults func(*stats.Data) Settings        // where they differ from the parameters' own
 	refuses  func(*stats.Data, Settings) error // what is past its limits
@@ -39,7 +46,9 @@ func sure(learn func(*bn.Problem, Settings) bn.Result) func(*bn.Problem, Setting
 }
 
 // Methods lists the algorithms, by family.
-var Methods = []*Method{
+var Methods = slices.Concat(bayesianMethods, undirectedMethods)
+
+var bayesianMethods = []*Method{
 	{
 		Name: "order", Family: scoreBased, Summary: "search over node orders; the most accurate", Citation: "Andrews et al. (2023); Wienöbst et al. (2025)",
 		Params: append(searching, "restarts"), defaults: orderDefaults, usual: orderUsual,
@@ -67,7 +76,7 @@ var Methods = []*Method{
 	},
 	{
 		Name: "chow-liu", Family: scoreBased, Summary: "the best tree: one parent at most", Citation: "Chow and Liu (1968)",
-		Params: []string{"score"}, defaults: func(*stats.Data) Settings { return Settings{"score": "loglik"} }, usual: map[string]string{"score": "loglik"},
+		Params: []string{"score"}, defaults: fixed(Settings{"score": "loglik"}), usual: map[string]string{"score": "loglik"},
 		learn: sure(func(p *bn.Problem, _ Settings) bn.Result { return p.ChowLiu() }),
 	},
 	{
@@ -107,7 +116,7 @@ var Methods = []*Method{
 	},
 	{
 		Name: "mmhc", Family: hybrid, Summary: "tests find the skeleton, a search directs it", Citation: "Tsamardinos, Brown and Aliferis (2006)",
-		Params: slices.Concat(testing, searching, []string{"patience"}), defaults: func(*stats.Data) Settings { return Settings{"alpha": 0.05, "max-given": 4} },
+		Params: slices.Concat(testing, searching, []string{"patience"}), defaults: fixed(Settings{"alpha": 0.05, "max-given": 4}),
 		usual: map[string]string{"alpha": "0.05", "max-given": "4"},
 		learn: sure(func(p *bn.Problem, s Settings) bn.Result { return p.MMHC(s.Int("patience")) }),
 	},
@@ -125,6 +134,9 @@ func MethodOf(s Settings) *Method {
 	return Methods[max(0, slices.IndexFunc(Methods, func(m *Method) bool { return m.Name == s.Text("algorithm") }))]
 }
 
+// Undirected reports whether the algorithm learns a Markov network or a Gaussian graphical model.
+func (m *Method) Undirected() bool { return m.join != nil }
+
 // Takes reports whether the algorithm has a parameter.
 func (m *Method) Takes(name string) bool { return slices.Contains(m.Params, name) }
 
@@ -132,11 +144,16 @@ func (m *Method) Takes(name string) bool { return slices.Contains(m.Params, name
 func (m *Method) Usual(p *Param) string { return cmp.Or(m.usual[p.Name], p.Usual()) }
 
 // Refuses says why the algorithm cannot run on some data, or returns nil.
-func (m *Method) Refuses(data *stats.Data, s Settings) error {
-	if data.Intervened != nil && !m.Takes("score") {
+func (m *Method) Refuses(p *prepare.Prepared, s Settings) error {
+	data := p.Data
+	switch {
+	case !canBe(m.Only, p):
+		return Usagef("%s needs %s data, and these are %s; gsmn and chordal take any", m.Name, m.Only, data.Kind())
+	case data.Intervened != nil && (!m.Takes("score") || m.Undirected()):
 		return fmt.Errorf("%s cannot use interventions; choose a score-based or hybrid algorithm", m.Name)
-	}
-	if m.refuses == nil {
+	case data.Pairwise && m.Family == markovNetworks && m.wide:
+		return Usagef("%s needs complete rows; use --missing drop", m.Name)
+	case m.refuses == nil:
 		return nil
 	}
 	if err := m.refuses(data, s); err != nil {

@@ -50,7 +50,7 @@ func (j *Job) noiseParts() []part {
 	parts := []part{{key + "-shuffled", replicates + 1, false, shuffles}}
 	for shuffle := range noiseShuffles {
 		parts = append(parts, part{fmt.Sprint(key, "-noise-", shuffle), replicates, false, func() boot.Learner {
-			null := &Job{Spec: j.Spec, Data: j.Data, knowledge: j.knowledge, resampler: &resampler{Plan: j.resampler.Plan, parametric: j.resampler.parametric}}
+			null := &Job{Spec: j.Spec, Data: j.Data, rules: j.rules, knowledge: j.knowledge, resampler: &resampler{Plan: j.resampler.Plan, parametric: j.resampler.parametric}}
 			return null.bootstrap(j.resampler.Shuffle(j.Data.Data, rand.New(boot.Stream(j.seed(), "noise", shuffle))))
 		}})
 	}
@@ -68,7 +68,7 @@ func (j *Job) checks() int {
 // strengthsOf lists the strengths of the pairs that knowledge does not require, strongest first.
 func (j *Job) strengthsOf(replicates []boot.Replicate) (strengths []float64) {
 	for _, p := range boot.Tally(graphsOf(replicates)) {
-		if !j.knowledge.Requires(p.From, p.To) {
+		if !j.rules.Requires(p.From, p.To) {
 			strengths = append(strengths, p.Strength)
 		}
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"edgewise/core/citest"
 	"edgewise/core/data"
+	"edgewise/core/ggm"
 	"edgewise/core/measures"
 	"edgewise/core/score"
 )
@@ -35,6 +36,13 @@ var Params = []*Param{
 	{Name: "strata", Group: Preparing, Example: "COLUMN", Unset: "none", Help: "the column whose groups keep their shares in resamples and folds"},
 
 	{Name: "algorithm", Group: Learning, Type: Choice, Choices: namesOf(Methods, func(m *Method) string { return m.Name }), Default: "order", Help: "how to learn the structure"},
+	{Name: "correlation", Group: Learning, Type: Choice, Choices: ggm.Correlations, Default: "pearson", Help: "of the values, their ranks, their normal scores, or the normal variables behind ordered categories"},
+	{Name: "lambda", Group: Learning, Type: Number, Max: 10, Unset: "chosen from the data", Steps: []float64{0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7}, Help: "the lasso's penalty; more gives fewer edges"},
+	{Name: "select", Group: Learning, Type: Choice, Choices: ggm.Selections, Default: "ebic", Help: "how to choose lambda: by EBIC, the stability of subsamples, or cross-validation"},
+	{Name: "cutoff", Group: Learning, Type: Number, Min: 1e-9, Max: 1, Unset: "by false discovery rate", Steps: []float64{0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}, Help: "the least size of a correlation that makes an edge"},
+	{Name: "edges", Group: Learning, Type: Whole, Min: 1, Max: 1e6, Unset: "by probability", Steps: []float64{10, 20, 50, 100, 200, 500, 1000}, Help: "keep so many of the largest partial correlations"},
+	{Name: "probability", Group: Learning, Type: Number, Min: 0.01, Max: 1, Default: 0.8, Steps: []float64{0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}, Help: "the chance of being real that an edge passes"},
+	{Name: "iterations", Group: Learning, Type: Whole, Min: 10, Max: 1e6, Default: 200, Steps: []float64{50, 100, 200, 500, 1000}, Help: "the regressions visited for each node"},
 	{Name: "score", Group: Learning, Type: Choice, Choices: namesOf(score.All, func(i score.Info) string { return i.Name }), Default: "bic", Help: "what the search maximises"},
 	{Name: "penalty", Group: Learning, Type: Number, Max: 1e6, Default: 1.0, Steps: []float64{0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 16}, Help: "multiplies BIC's penalty; more gives fewer edges"},
 	{Name: "gamma", Group: Learning, Type: Number, Max: 10, Default: 0.5, Steps: []float64{0, 0.1, 0.25, 0.5, 0.75, 1}, Help: "EBIC's extra penalty for having many variables"},
@@ -42,7 +50,7 @@ var Params = []*Param{
 	{Name: "sparsity", Group: Learning, Type: Number, Max: 1e3, Default: 0.0, Steps: []float64{0, 0.5, 1, 1.5, 2, 3, 4}, Help: "a prior against arcs: each costs so many times ln(variables)"},
 	{Name: "test", Group: Learning, Type: Choice, Choices: namesOf(citest.All, func(i citest.Info) string { return i.Name }),
 		Unset: "x2-adf for discrete data, t for continuous, lr for mixed", Help: "the test of conditional independence"},
-	{Name: "alpha", Group: Learning, Type: Number, Min: 1e-300, Max: 0.999, Default: 0.01, Steps: []float64{1e-5, 1e-4, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2}, Help: "the level of each test; less gives fewer edges"},
+	{Name: "alpha", Group: Learning, Type: Number, Min: 1e-300, Max: 0.999, Default: 0.01, Steps: []float64{1e-5, 1e-4, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2}, Help: "the level of each test, or in relevance the false discovery rate; less gives fewer edges"},
 	{Name: "permutations", Group: Learning, Type: Whole, Min: 19, Max: 1e7, Unset: "none", Steps: []float64{200, 500, 1000, 5000}, Help: "get p-values from so many permutations, not from the asymptotic law"},
 	{Name: "max-given", Group: Learning, Type: Whole, Max: data.MaxColumns, Unset: "no limit", Help: "the most variables that a test may be given"},
 	{Name: "max-parents", Group: Learning, Type: Whole, Min: 1, Max: data.MaxColumns, Unset: "no limit", Help: "the most parents that a node may have"},
@@ -64,6 +72,8 @@ var Params = []*Param{
 		Help: "draw rows with replacement, without, from the fitted network, within strata, or by subject"},
 	{Name: "sample-size", Group: Resampling, Type: Whole, Min: 3, Max: data.MaxRows, Unset: "all rows, or half in a subsample", Steps: []float64{50, 100, 200, 500, 1000, 2000, 5000, 10000},
 		Help: "the rows in each resample"},
+	{Name: "case-dropping", Group: Resampling, Type: Whole, Min: 20, Max: 1e4, Unset: "none", Steps: []float64{20, 50, 100, 200},
+		Help: "find how stable the centralities are, from so many subsamples of each of eight sizes"},
 
 	{Name: "at", Group: Measuring, Type: List, Example: "NODE or A--B", Unset: "all pairs", Help: "measure and test only the pairs at a node, or one pair"},
 	{Name: "draws", Group: Measuring, Type: Whole, Min: 19, Max: 1e7, Unset: "none", Steps: []float64{100, 1000, 10000}, Help: "run the Monte Carlo tests of maximum entropy, with so many null ensembles"},

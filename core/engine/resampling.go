@@ -47,6 +47,8 @@ func (j *Job) planResampling() error {
 		j.Notices = append(j.Notices, "one network takes all rows as independent; a subject's rows are kept together only in resamples and folds")
 	case r.parametric && (r.Clusters != nil || r.Strata != nil || s.Has("sample-size")):
 		return Usagef("parametric resampling takes no subject, strata or sample-size")
+	case r.parametric && j.method().Undirected():
+		return Usagef("parametric resampling is for Bayesian networks")
 	case r.Size > rows || r.Distinct && r.Size == rows:
 		return Usagef("a sample-size of %d is too large for these %d rows", r.Size, rows)
 	case p.Data.Pairwise && (r.parametric || j.Spec.Task == Validate):
@@ -103,7 +105,9 @@ func (j *Job) bootstrap(table *stats.Data) boot.Learner {
 
 // replicateKey is the same for jobs whose replicates are the same.
 func (j *Job) replicateKey() string {
-	s := j.Spec.Settings.Only(func(p *Param) bool { return p.Group != Measuring && p.Name != "replicates" && p.Name != "repeats" })
+	s := j.Spec.Settings.Only(func(p *Param) bool {
+		return p.Group != Measuring && p.Name != "replicates" && p.Name != "repeats" && p.Name != "case-dropping"
+	})
 	if !MethodOf(s).Takes("threshold") {
 		s = s.With("threshold", nil)
 	}
@@ -114,6 +118,9 @@ func (j *Job) listParts() {
 	switch s := j.Spec.Settings; j.Spec.Task {
 	case Boot:
 		j.parts = append([]part{{j.replicateKey(), s.Int("replicates"), false, func() boot.Learner { return j.bootstrap(j.Data.Data) }}}, j.noiseParts()...)
+		if s.Has("case-dropping") {
+			j.parts = append(j.parts, j.droppingPart())
+		}
 	case Validate:
 		j.parts = []part{{j.replicateKey(), max(1, s.Int("folds")*s.Int("repeats")), true, func() boot.Learner { return j.fold }}}
 	}

@@ -15,6 +15,9 @@ import (
 
 var usualTests = map[stats.Kind]string{stats.AllDiscrete: "x2-adf", stats.AllContinuous: "t", stats.Mixed: "lr"}
 
+// displaces names, for some parameters, the one that makes them needless.
+var displaces = map[string]string{"select": "lambda", "gamma": "lambda", "alpha": "cutoff", "probability": "edges"}
+
 // Offers reports whether a task has a parameter under any settings.
 func (t Task) Offers(p *Param) bool {
 	switch {
@@ -26,6 +29,8 @@ func (t Task) Offers(p *Param) bool {
 		return t != Test || !slices.Contains([]string{"interventions", "subject", "strata"}, p.Name)
 	case p.Group == Sweeping || p.Group == Validating:
 		return p.Group == Sweeping && t == Sweep || p.Group == Validating && t == Validate
+	case p.Name == "case-dropping":
+		return t == Boot
 	case t == Score:
 		return p.Name == "score" || p.Name == "sparsity" || scoreReading(p.Name) != ""
 	case t == Test:
@@ -55,6 +60,12 @@ func (s Spec) Lacks(p *Param) error {
 	case (p.Name == "folds" || p.Name == "repeats") && s.Settings.Has("test-data"):
 		return fmt.Errorf("%s does not apply with test-data", p.Name)
 	case s.Task == Sweep: // its cells decide
+	case s.Settings.Has(displaces[p.Name]) && (p.Name != "probability" || method.Name == "shrink") && method.Takes(displaces[p.Name]):
+		return fmt.Errorf("%s does not apply with %s", p.Name, displaces[p.Name])
+	case p.Name == "gamma" && method.Takes("select") && cmp.Or(s.Settings.Text("select"), "ebic") != "ebic":
+		return fmt.Errorf("gamma applies only with select ebic")
+	case (p.Name == "tiers" || p.Name == "prior") && method.Undirected(), p.Name == "case-dropping" && !method.Undirected():
+		return fmt.Errorf("the algorithm %s takes no %s", method.Name, p.Name)
 	case p.Name == "bins" && !s.Settings.Has("discretise"):
 		return fmt.Errorf("bins applies only with discretise")
 	case scoreReading(p.Name) != "" && scored:
@@ -127,11 +138,15 @@ func (s Spec) Brief(data *stats.Data) Spec {
 // table, even with its levels read as numbers.
 func Suits(setting, name string, p *prepare.Prepared) error {
 	only, kind := needs(setting, name), p.Data.Kind()
-	if only == "" || only == kind || only == stats.AllContinuous && p.AllNumbers() || only == stats.AllDiscrete && p.AllLevels() {
+	if canBe(only, p) {
 		return nil
 	}
 	others := slices.DeleteFunc(slices.Clone(MustParam(setting).Choices), func(other string) bool { return !slices.Contains([]stats.Kind{"", kind}, needs(setting, other)) })
 	return Usagef("%s needs %s data, and these are %s; choose from %s", name, only, kind, strings.Join(others, ", "))
+}
+
+func canBe(kind stats.Kind, p *prepare.Prepared) bool {
+	return kind == "" || kind == p.Data.Kind() || kind == stats.AllContinuous && p.AllNumbers() || kind == stats.AllDiscrete && p.AllLevels()
 }
 
 // needs is the only kind of data that a score or a test takes, or "".
@@ -160,7 +175,7 @@ func (s Spec) suits(p *prepare.Prepared) error {
 	case permutations > 0 && s.Settings.Has("alpha") && float64(permutations+1)*s.Settings.Number("alpha") < 1:
 		return Usagef("%d permutations can give no p-value as small as alpha, %g; raise one of them", permutations, s.Settings.Number("alpha"))
 	case s.Settings.Has("algorithm"):
-		return MethodOf(s.Settings).Refuses(data, s.Settings)
+		return MethodOf(s.Settings).Refuses(p, s.Settings)
 	}
 	return nil
 }

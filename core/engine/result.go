@@ -29,6 +29,9 @@ type Result struct {
 	Grid        *Grid                 // of a sweep, whose recommended cell the other fields describe
 	Validation  *Validation
 
+	Estimates           map[string]float64 // such as the shrinkage, or the lambda chosen
+	CentralityStability map[string]float64 // by index, after case dropping
+
 	Cuts    []string // of the binned columns
 	Notices []string
 }
@@ -79,8 +82,44 @@ func (r *Result) EdgeCount() (count int) {
 	return count
 }
 
-// Oriented lists the pairs so that the significant ones form a DAG.
-func (r *Result) Oriented() []boot.Pair { return boot.Orient(len(r.Nodes), r.Pairs, r.Threshold()) }
+// Oriented lists the pairs so that the significant ones of a Bayesian network form a DAG.
+func (r *Result) Oriented() []boot.Pair {
+	if r.Undirected() {
+		return r.Pairs
+	}
+	return boot.Orient(len(r.Nodes), r.Pairs, r.Threshold())
+}
+
+// Undirected reports whether the network is a Markov network or a Gaussian graphical model.
+func (r *Result) Undirected() bool {
+	if r.Grid != nil {
+		return MethodOf(r.Grid.Cells[r.Grid.Recommended].Settings).Undirected()
+	}
+	return MethodOf(r.Spec.Settings).Undirected()
+}
+
+// Centrality gives the indices of measures.Centralities in the network.
+func (r *Result) Centrality() [len(measures.Centralities)][]float64 {
+	var edges []graph.Weighted
+	threshold := r.Threshold()
+	for _, p := range r.Pairs {
+		if p.Significant(threshold) {
+			edges = append(edges, graph.Weighted{Edge: p.Edge, Figures: p.Figures})
+		}
+	}
+	return measures.Centrality(len(r.Nodes), edges)
+}
+
+// mostCliqueEdges bounds the networks whose cliques, which can be very many, are listed.
+const mostCliqueEdges = 400
+
+// Cliques lists the network's maximal cliques, or nil if it is large.
+func (r *Result) Cliques() [][]int {
+	if r.EdgeCount() > mostCliqueEdges {
+		return nil
+	}
+	return graph.New(len(r.Nodes), r.Network().Edges...).MaximalCliques()
+}
 
 // Network returns the significant edges.
 func (r *Result) Network() graph.Named {

@@ -24,6 +24,9 @@ func (r *Result) notice(format string, args ...any) {
 }
 
 func (j *Job) learnOnce(ctx context.Context, sample *stats.Sample, workers int) (*Result, error) {
+	if j.method().Undirected() {
+		return j.joinOnce(ctx, sample, workers)
+	}
 	learned, _, err := j.learn(ctx, sample, wholeData, workers)
 	if err != nil {
 		return nil, err
@@ -63,7 +66,7 @@ func (j *Job) learnOnce(ctx context.Context, sample *stats.Sample, workers int) 
 
 // scoreResult leaves no score where the network cannot be fitted, as an average may not be.
 func (j *Job) scoreResult(r *Result, sample *stats.Sample) {
-	if !j.Spec.Settings.Has("score") {
+	if !j.Spec.Settings.Has("score") || j.method().Undirected() {
 		return
 	}
 	if total, err := j.total(sample, graph.Member(len(r.Nodes), r.Network().Edges)); err == nil {
@@ -112,6 +115,9 @@ func (j *Job) Summarise(ctx context.Context, ensembles Ensembles, workers int) (
 		return nil, err
 	}
 	if r.Unfinished = !finished || ctx.Err() != nil; !r.Unfinished {
+		if last := len(ensembles) - 1; j.Spec.Settings.Has("case-dropping") {
+			r.CentralityStability, ensembles = centralityStability(len(r.Nodes), ensembles[last].Done(j.parts[last].count)), ensembles[:last]
+		}
 		j.compareWithNoise(r, ensembles)
 		j.scoreResult(r, j.Data.Data.Weigh(nil))
 	}
@@ -128,7 +134,8 @@ func (j *Job) average(ctx context.Context, done []boot.Replicate, workers int) (
 		r.notice("%d of %d replicates failed, and are left out of the strengths%s", r.Failed, r.Replicates, failure)
 	}
 	r.Pairs = boot.Tally(graphs)
-	boot.Settle(len(r.Nodes), r.Pairs, j.knowledge)
+	boot.AddWeights(r.Pairs, done)
+	boot.Settle(len(r.Nodes), r.Pairs, j.rules)
 	if len(graphs) > 1 {
 		options, _ := j.Spec.Settings.measuring(r.Nodes) // read when the job was planned
 		options.Classes, options.Workers, options.Draws = true, workers, options.Draws*min(workers, 1)

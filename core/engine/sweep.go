@@ -110,9 +110,9 @@ func newVisit(sample *stats.Sample, prepared *prepare.Prepared) *visit {
 	return v
 }
 
-func (v *visit) judge(edges []graph.Edge) *boot.Heldout {
+func (v *visit) judge(families *graph.Graph) *boot.Heldout {
 	h := &boot.Heldout{Rows: len(v.leftOut), LogLikelihood: -v.logVolume}
-	for node, parents := range graph.Member(len(v.Levels), edges).Parents {
+	for node, parents := range families.Parents {
 		key := fmt.Sprint(node, parents)
 		if _, known := v.families[key]; !known {
 			v.families[key] = bn.FitLocal(v.Sample, node, parents).LogLikelihood(v.Data, v.leftOut)
@@ -152,7 +152,7 @@ func (j *Job) fillCells(ctx context.Context, workers int, ensembles Ensembles) e
 					return learned, err
 				}
 				seconds := time.Since(start).Seconds()
-				learned.Heldout = visits[key].judge(learned.Edges)
+				learned.Heldout = visits[key].judge(job.families(learned.Edges))
 				if learned.Heldout.Seconds = seconds; finite(learned.Heldout) != nil {
 					learned.Heldout = &boot.Heldout{Seconds: seconds} // the graph still counts
 				}

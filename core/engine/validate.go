@@ -12,7 +12,6 @@ import (
 
 	"edgewise/core/bn"
 	"edgewise/core/boot"
-	"edgewise/core/graph"
 	"edgewise/core/stats"
 )
 
@@ -62,7 +61,7 @@ func (j *Job) fold(ctx context.Context, index, workers int) (boot.Replicate, err
 	if err != nil {
 		return learned, err
 	}
-	model, rows := bn.Fit(sample, graph.Member(len(sample.Levels), learned.Edges)), sample.LeftOut()
+	model, rows := bn.Fit(sample, inner.families(learned.Edges)), sample.LeftOut()
 	heldout := &boot.Heldout{Rows: len(rows)}
 	for _, local := range model.Locals {
 		heldout.LogLikelihood += local.LogLikelihood(sample.Data, rows)

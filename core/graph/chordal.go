@@ -1,6 +1,12 @@
 package graph
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+)
 
 // Clique is a maximal clique of a chordal graph, and the part of it that the cliques before it hold.
 type Clique struct{ Nodes, Separator []int }
@@ -85,4 +91,23 @@ func (g *Graph) Triangulate() (added []Edge) {
 	}
 	SortEdges(added)
 	return added
+}
+
+// MaximalCliques lists those of any undirected graph, largest first. A dense one can have very many.
+func (g *Graph) MaximalCliques() (cliques [][]int) {
+	other := simple.NewUndirectedGraph()
+	for _, e := range g.Edges() {
+		other.SetEdge(simple.Edge{F: simple.Node(e.From), T: simple.Node(e.To)})
+	}
+	for _, nodes := range topo.BronKerbosch(other) {
+		var clique []int
+		for _, node := range nodes {
+			clique = insert(clique, int(node.ID()))
+		}
+		if clique != nil {
+			cliques = append(cliques, clique)
+		}
+	}
+	slices.SortFunc(cliques, func(a, b []int) int { return cmp.Or(len(b)-len(a), slices.Compare(a, b)) })
+	return cliques
 }

@@ -1,6 +1,7 @@
 package measures_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -129,5 +130,12 @@ func BenchmarkThousandNodes(b *testing.B) {
 		if _, err := measures.Measure(b.Context(), 1000, graphs, measures.Options{}); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestCentralityOfASquareWithATail(t *testing.T) {
+	got := measures.Centrality(6, []graph.Weighted{graph.Join(0, 1, 0.5), graph.Join(1, 2, -0.5), graph.Join(2, 3, 0.5), graph.Join(3, 0, 0.5), graph.Join(0, 4, 0.25)})
+	if want := "[[1.25 1 1 1 0.25 0] [1.25 0 0 1 0.25 0] [3 2 2 2 1 0] [3.5 1 0.5 1 0 0]]"; fmt.Sprint(got) != want {
+		t.Error(got)
 	}
 }

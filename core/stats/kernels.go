@@ -76,3 +76,10 @@ func subtractSquaresPortable(sums, entries []float64) {
 		sums[i] = math.FMA(-x, x, sums[i])
 	}
 }
+
+// addScaledPortable adds a multiple of entries to sums, whose length is a multiple of 8.
+func addScaledPortable(sums, entries []float64, factor float64) {
+	for i, x := range entries[:len(sums)] {
+		sums[i] = math.FMA(factor, x, sums[i])
+	}
+}

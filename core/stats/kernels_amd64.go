@@ -11,6 +11,7 @@ var (
 	multiplyTile    = fastest(multiplyTileAVX2, multiplyTilePortable)
 	eliminate       = fastest(eliminateAVX2, eliminatePortable)
 	subtractSquares = fastest(subtractSquaresAVX2, subtractSquaresPortable)
+	addScaled       = fastest(addScaledAVX2, addScaledPortable)
 )
 
 func fastest[Kernel any](avx2, portable Kernel) Kernel {
@@ -34,3 +35,6 @@ func eliminateAVX2(row, earlier []float64, count, pivot int, scale float64)
 
 //go:noescape
 func subtractSquaresAVX2(sums, entries []float64)
+
+//go:noescape
+func addScaledAVX2(sums, entries []float64, factor float64)

@@ -182,3 +182,27 @@ next:
 done:
 	VZEROUPPER
 	RET
+
+// func addScaledAVX2(sums, entries []float64, factor float64)
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
+	MOVQ         sums_base+0(FP), DI
+	MOVQ         sums_len+8(FP), CX
+	MOVQ         entries_base+24(FP), SI
+	VBROADCASTSD factor+48(FP), Y2
+	XORQ         AX, AX
+
+next:
+	CMPQ        AX, CX
+	JGE         done
+	VMOVUPD     (DI)(AX*8), Y0
+	VMOVUPD     32(DI)(AX*8), Y1
+	VFMADD231PD (SI)(AX*8), Y2, Y0
+	VFMADD231PD 32(SI)(AX*8), Y2, Y1
+	VMOVUPD     Y0, (DI)(AX*8)
+	VMOVUPD     Y1, 32(DI)(AX*8)
+	ADDQ        $8, AX
+	JMP         next
+
+done:
+	VZEROUPPER
+	RET

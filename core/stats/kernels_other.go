@@ -11,4 +11,5 @@ var (
 	multiplyTile    = multiplyTilePortable
 	eliminate       = eliminatePortable
 	subtractSquares = subtractSquaresPortable
+	addScaled       = addScaledPortable
 )

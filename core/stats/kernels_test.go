@@ -38,6 +38,7 @@ func TestKernelsGiveTheSameBitsAsTheirPortableTwins(t *testing.T) {
 		row, a, b := filledWith(n, random.NormFloat64), filledWith(8*n, random.NormFloat64), filledWith(8*n, random.NormFloat64)
 		agree(t, "multiplyTile", a, func(s []float64) { multiplyTile(s, n, a, b, n-1) }, func(s []float64) { multiplyTilePortable(s, n, a, b, n-1) })
 		agree(t, "eliminate", row, func(r []float64) { eliminate(r, a, count, 3, 0.7) }, func(r []float64) { eliminatePortable(r, a, count, 3, 0.7) })
+		agree(t, "addScaled", row, func(r []float64) { addScaled(r, a, 0.3) }, func(r []float64) { addScaledPortable(r, a, 0.3) })
 		agree(t, "subtractSquares", row, func(r []float64) { subtractSquares(r, a) }, func(r []float64) { subtractSquaresPortable(r, a) })
 	}
 }

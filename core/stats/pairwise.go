@@ -44,15 +44,15 @@ func CorrelatePairwise(columns [][]float64, rows Rows) *Moments {
 			}
 		}
 	}
-	repair(m.Correlation)
+	Repair(m.Correlation)
 	return m
 }
 
-// repair shrinks correlations that no complete data could give towards 0.
+// Repair shrinks correlations that no complete data could give towards 0.
 // With a least eigenvalue of −e, it lifts that eigenvalue to about +e: the
 // estimates are known to be off by that much, and stopping at 0 would feign
 // an exact relation.
-func repair(m Matrix) {
+func Repair(m Matrix) {
 	whole := mat.NewSymDense(m.Stride, m.Values).SliceSym(0, m.Size)
 	var eigen mat.EigenSym
 	if new(mat.Cholesky).Factorize(whole) || !eigen.Factorize(whole, false) {

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"math"
 	"slices"
 	"sync"
 )
@@ -145,20 +146,27 @@ func (s *Sample) Observing(v int) *Sample {
 
 // Constants lists the variables that take one value in the sample.
 func (s *Sample) Constants() (constant []int) {
-	first := 0
-	if s.Weights != nil {
-		first = slices.IndexFunc(s.Weights, func(weight int32) bool { return weight > 0 })
-	}
 	for v, codes := range s.Codes {
-		varies := codes == nil && !s.Moments().Constant(v)
-		for row := first; !varies && row < len(codes); row++ {
-			varies = codes[row] != codes[first] && (s.Weights == nil || s.Weights[row] > 0)
-		}
-		if !varies {
+		if !varies(codes, s.Weights) && !varies(s.Values[v], s.Weights) {
 			constant = append(constant, v)
 		}
 	}
 	return constant
+}
+
+// varies passes over NaN, which is neither less nor more than anything.
+func varies[T uint8 | float64](column []T, weights []int32) bool {
+	first := -1
+	for row, x := range column {
+		switch {
+		case weights != nil && weights[row] == 0:
+		case first < 0 && !math.IsNaN(float64(x)):
+			first = row
+		case first >= 0 && (x < column[first] || x > column[first]):
+			return true
+		}
+	}
+	return false
 }
 
 // Stratify parts the rows of each stratum by a discrete variable, leaving out empty parts.
