@@ -73,7 +73,7 @@ func (f *form) current() *engine.Param {
 }
 
 func (f *form) view(width, height int) []string {
-	const nameWidth = 13
+	const nameWidth = 14
 	w := f.m.work
 	params, resolved := f.rows()
 	return f.cursor.rows(len(params), height, func(i int) string {
