@@ -26,12 +26,8 @@ func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
 		for _, cuts := range r.Cuts {
 			lines = append(lines, "--cuts "+cuts)
 		}
-		var anatomy []string
 		if r.Estimates != nil {
 			lines = append(lines, display.Figures(r.Estimates))
-		}
-		if r.Undirected() {
-			anatomy = display.Anatomy(r)
 		}
 		switch {
 		case r.Validation != nil:
@@ -39,14 +35,14 @@ func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
 		case r.Grid != nil:
 			return slices.Concat(lines, []string{""}, display.Table(display.Cells(r)), paragraph(r.Grid.Reason))
 		case r.Weighted():
-			return slices.Concat(lines, strengthLines(r.Nodes, r.Oriented(), r.Threshold(), r.Replicates-r.Failed), anatomy,
+			return slices.Concat(lines, strengthLines(r.Nodes, r.Oriented(), r.Threshold(), r.Replicates-r.Failed), display.Anatomy(r),
 				a.variabilityLines(r.Nodes, r.Pairs, r.Variability), paragraph(display.Noise(r)...))
 		}
 		var rows [][]string
 		for _, p := range r.Oriented() {
 			rows = append(rows, []string{r.Nodes[p.From], display.Arrow(p.Edge), r.Nodes[p.To], strings.TrimSpace(display.Weight(p) + " " + display.Remark(p))})
 		}
-		return slices.Concat(lines, []string{""}, display.Table(rows), anatomy)
+		return slices.Concat(lines, []string{""}, display.Table(rows), display.Anatomy(r))
 	}))
 }
 

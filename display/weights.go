@@ -37,9 +37,12 @@ func Figures(figures map[string]float64) string {
 	return strings.Join(parts, " · ")
 }
 
-// Anatomy describes an undirected network: its components, its cliques and its most central nodes.
+// Anatomy describes an undirected network: its components, its cliques and its most central nodes. Any other gets no lines.
 func Anatomy(r *engine.Result) (lines []string) {
 	const shown = 10
+	if !r.Undirected() {
+		return nil
+	}
 	network := r.Network()
 	parts := slices.DeleteFunc(graph.New(len(r.Nodes), network.Edges...).Components(), func(part []int) bool { return len(part) == 1 })
 	if len(parts) == 0 {

@@ -77,9 +77,7 @@ func (j *journal) append(key string, r boot.Replicate) {
 func (j *journal) contents() io.Reader { return io.NewSectionReader(j.file, 0, math.MaxInt64) }
 
 func (j *journal) copyTo(other *journal) {
-	if j != nil {
-		_, _ = io.Copy(other.file, j.contents())
-	}
+	_, _ = io.Copy(other.file, j.contents())
 }
 
 // read returns the sound replicates under a key.

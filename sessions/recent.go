@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/adrg/xdg"
@@ -44,8 +43,7 @@ func (state State) Autosave(s *Session) error {
 	if err := os.MkdirAll(string(state), 0o700); err != nil {
 		return err
 	}
-	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(s.DataPath), "example:"), ".")
-	name = fmt.Sprintf("%.40s-%s", unsafeInName.ReplaceAllString(name, "-"), time.Now().Format("2006-01-02-150405"))
+	name := fmt.Sprintf("%.40s-%s", unsafeInName.ReplaceAllString(s.Stem(), "-"), time.Now().Format("2006-01-02-150405"))
 	path := filepath.Join(string(state), name+".toml")
 	for copies := 2; exists(journalPath(path)); copies++ {
 		path = filepath.Join(string(state), fmt.Sprintf("%s-%d.toml", name, copies))

@@ -75,6 +75,12 @@ func (s *Session) Path() string {
 	return s.path
 }
 
+// Stem is the data's name without folder or ending.
+func (s *Session) Stem() string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(s.DataPath), examples.Prefix), ".")
+	return name
+}
+
 // Frozen says why the file will not be changed, or is nil.
 func (s *Session) Frozen() error {
 	s.lock.Lock()

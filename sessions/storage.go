@@ -138,13 +138,14 @@ func (s *Session) moveTo(target *Session) error {
 	s.runs, s.path, s.onDisk, s.journal, s.frozen = append(target.runs, s.runs...), target.path, target.onDisk, target.journal, nil
 	s.lock.Unlock()
 
-	old.copyTo(s.journal)
-	old.close()
+	if old != nil {
+		old.copyTo(s.journal)
+		old.close()
+		return nil
+	}
 	for key, ensemble := range s.ensembles {
 		for _, r := range ensemble.Done(int(engine.MustParam("replicates").Max)) {
-			if old == nil {
-				s.journal.append(key, r)
-			}
+			s.journal.append(key, r)
 		}
 	}
 	return nil

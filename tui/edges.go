@@ -11,6 +11,7 @@ import (
 
 	"edgewise/core/boot"
 	"edgewise/display"
+	"edgewise/formats"
 )
 
 var edgeOrders = []string{"strength", "name", "doubt about the direction"}
@@ -168,8 +169,8 @@ func (e *edgesTab) locate() {
 // assert adds the edge to the required or the forbidden ones, or takes it out.
 func (e *edgesTab) assert(setting string) {
 	w, p := e.m.work, e.rows[e.cursor.at]
-	sign := map[string]string{"require": "->", "forbid": "--"}[setting] // an undirected learner takes an arc as an edge
-	entry, entries := w.shown.Nodes[p.From]+sign+w.shown.Nodes[p.To], slices.Clone(w.settings.List(setting))
+	entry := formats.Arc(w.shown.Nodes[p.From], w.shown.Nodes[p.To], setting == "require") // an undirected learner takes an arc as an edge
+	entries := slices.Clone(w.settings.List(setting))
 	if at := slices.Index(entries, entry); at >= 0 {
 		w.set(setting, slices.Delete(entries, at, at+1))
 		e.m.tell("Took %s out of %s.", entry, setting)

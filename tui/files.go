@@ -127,12 +127,6 @@ func (m *model) offerLastSession() {
 	})
 }
 
-// stem is the data's name without folder or ending.
-func (m *model) stem() string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(m.work.session.DataPath), examples.Prefix), ".")
-	return name
-}
-
 func (m *model) pickTarget(title, help, suggestion string, endings []string, accepted func(path string) error) {
 	source := func(text string) []choice { return fileChoices(text, endings, nil) }
 	m.pick(&picker{title: title, help: help, source: source, slow: true, typed: true}, suggestion, func(text string) error {
@@ -144,7 +138,7 @@ func (m *model) pickTarget(title, help, suggestion string, endings []string, acc
 }
 
 func (m *model) pickSessionName() {
-	suggestion := m.stem() + ".toml"
+	suggestion := m.work.session.Stem() + ".toml"
 	if path := m.work.session.Path(); path != "" && !m.options.State.Holds(path) && m.work.session.Frozen() == nil {
 		suggestion = shortPath(path)
 	}
@@ -159,7 +153,7 @@ func (m *model) pickSessionName() {
 
 func (m *model) pickExport() {
 	endings, confirmed := append([]string{".txt"}, formats.Endings...), ""
-	suggestion := m.stem() + map[area]string{inGraph: "-network.dot", inEdges: "-edges.csv", inVariability: "-result.json", inSweep: "-sweep.csv", inRuns: "-runs.txt"}[m.tab]
+	suggestion := m.work.session.Stem() + map[area]string{inGraph: "-network.dot", inEdges: "-edges.csv", inVariability: "-result.json", inSweep: "-sweep.csv", inRuns: "-runs.txt"}[m.tab]
 	m.pickTarget("Export", "The ending decides: .csv or .tsv for the edges or a sweep's cells, .dot for the network, .json for everything, .txt for this view as text.", suggestion, endings,
 		func(path string) error {
 			if err := formats.CheckTarget(path, endings, m.work.session.DataPath); err != nil {

@@ -1,13 +1,12 @@
 package engine
 
 import (
-	"context"
-
 	"gonum.org/v1/gonum/stat"
 
 	"edgewise/core/boot"
 	"edgewise/core/graph"
 	"edgewise/core/measures"
+	"edgewise/core/stats"
 )
 
 // dropped lists the shares of the rows that case dropping leaves out.
@@ -15,16 +14,11 @@ var dropped = []float64{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75}
 
 // droppingPart learns from the whole table, and then from subsamples of each size in turn.
 func (j *Job) droppingPart() part {
-	return part{j.replicateKey() + "-dropping", 1 + len(dropped)*j.Spec.Settings.Int("case-dropping"), false, func() boot.Learner {
-		return func(ctx context.Context, index, workers int) (boot.Replicate, error) {
-			if index == 0 {
-				return j.learnGraph(ctx, j.Data.Data.Weigh(nil), wholeData, workers)
-			}
-			plan := j.resampler.Plan
-			plan.Distinct, plan.Size = true, max(3, int(float64(plan.Rows)*(1-dropped[(index-1)%len(dropped)])))
-			return j.learnGraph(ctx, j.Data.Data.Weigh(plan.Resample(boot.Stream(j.seed(), "dropping", index))), index, workers)
-		}
-	}}
+	return part{j.replicateKey() + "-dropping", 1 + len(dropped)*j.Spec.Settings.Int("case-dropping"), false, j.afterWhole(func(index int) *stats.Sample {
+		plan := j.resampler.Plan
+		plan.Distinct, plan.Size = true, max(3, int(float64(plan.Rows)*(1-dropped[(index-1)%len(dropped)])))
+		return j.Data.Data.Weigh(plan.Resample(boot.Stream(j.seed(), "dropping", index)))
+	})}
 }
 
 // centralityStability is Epskamp, Borsboom and Fried's (2018) coefficient for each index: the largest share of

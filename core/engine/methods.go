@@ -24,8 +24,9 @@ type Method struct {
 	wide     bool                              // it copes with more variables than rows
 	streams  bool                              // and then holds no matrix of all pairs
 	join     func(joining) (ggm.Result, error) // in place of learn, for an undirected graph
-	usual    map[string]string                 // the defaults below, in words
-	defaults func(*stats.Data) Settings        // where they differ from the parameters' own
+	fixed    Settings                          // defaults that differ from the parameters' own
+	defaults func(*stats.Data) Settings        // those that depend on the data
+	usual    map[string]string                 // the latter, in words
 	refuses  func(*stats.Data, Settings) error // what is past its limits
 	learn    func(*bn.Problem, Settings) (bn.Result, error)
 }
@@ -76,7 +77,7 @@ var bayesianMethods = []*Method{
 	},
 	{
 		Name: "chow-liu", Family: scoreBased, Summary: "the best tree: one parent at most", Citation: "Chow and Liu (1968)",
-		Params: []string{"score"}, defaults: fixed(Settings{"score": "loglik"}), usual: map[string]string{"score": "loglik"},
+		Params: []string{"score"}, fixed: Settings{"score": "loglik"},
 		learn: sure(func(p *bn.Problem, _ Settings) bn.Result { return p.ChowLiu() }),
 	},
 	{
@@ -116,8 +117,7 @@ var bayesianMethods = []*Method{
 	},
 	{
 		Name: "mmhc", Family: hybrid, Summary: "tests find the skeleton, a search directs it", Citation: "Tsamardinos, Brown and Aliferis (2006)",
-		Params: slices.Concat(testing, searching, []string{"patience"}), defaults: fixed(Settings{"alpha": 0.05, "max-given": 4}),
-		usual: map[string]string{"alpha": "0.05", "max-given": "4"},
+		Params: slices.Concat(testing, searching, []string{"patience"}), fixed: Settings{"alpha": 0.05, "max-given": 4},
 		learn: sure(func(p *bn.Problem, s Settings) bn.Result { return p.MMHC(s.Int("patience")) }),
 	},
 	{
@@ -141,7 +141,9 @@ func (m *Method) Undirected() bool { return m.join != nil }
 func (m *Method) Takes(name string) bool { return slices.Contains(m.Params, name) }
 
 // Usual says what holds when one of the algorithm's parameters is not given.
-func (m *Method) Usual(p *Param) string { return cmp.Or(m.usual[p.Name], p.Usual()) }
+func (m *Method) Usual(p *Param) string {
+	return cmp.Or(m.usual[p.Name], Format(m.fixed[p.Name]), p.Usual())
+}
 
 // Refuses says why the algorithm cannot run on some data, or returns nil.
 func (m *Method) Refuses(p *prepare.Prepared, s Settings) error {

@@ -1,13 +1,13 @@
 package engine
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"edgewise/core/boot"
+	"edgewise/core/stats"
 )
 
 const (
@@ -33,14 +33,9 @@ func StrengthBin(strength float64) int { return max(0, int(math.Ceil(strength*No
 // noiseParts are the quick check, and for the noise threshold the published floor and the shuffled bootstraps.
 func (j *Job) noiseParts() []part {
 	replicates, key := j.Spec.Settings.Int("replicates"), j.replicateKey()
-	shuffles := func() boot.Learner { // the first is the table as it is
-		return func(ctx context.Context, index, workers int) (boot.Replicate, error) {
-			if index == 0 {
-				return j.learnGraph(ctx, j.Data.Data.Weigh(nil), wholeData, workers)
-			}
-			return j.learnGraph(ctx, j.resampler.Shuffle(j.Data.Data, rand.New(boot.Stream(j.seed(), "shuffle", index))).Weigh(nil), index, workers)
-		}
-	}
+	shuffles := j.afterWhole(func(index int) *stats.Sample {
+		return j.resampler.Shuffle(j.Data.Data, rand.New(boot.Stream(j.seed(), "shuffle", index))).Weigh(nil)
+	})
 	if j.Spec.Settings.Text("threshold") != "noise" {
 		if checks := j.checks(); checks > 0 {
 			return []part{{key + "-shuffled", checks, false, shuffles}}

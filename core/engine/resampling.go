@@ -103,6 +103,17 @@ func (j *Job) bootstrap(table *stats.Data) boot.Learner {
 	}
 }
 
+// afterWhole is the learner of a part whose first replicate is the table as it is, and whose others are drawn.
+func (j *Job) afterWhole(draw func(index int) *stats.Sample) func() boot.Learner {
+	learner := func(ctx context.Context, index, workers int) (boot.Replicate, error) {
+		if index == 0 {
+			return j.learnGraph(ctx, j.Data.Data.Weigh(nil), wholeData, workers)
+		}
+		return j.learnGraph(ctx, draw(index), index, workers)
+	}
+	return func() boot.Learner { return learner }
+}
+
 // replicateKey is the same for jobs whose replicates are the same.
 func (j *Job) replicateKey() string {
 	s := j.Spec.Settings.Only(func(p *Param) bool {

@@ -92,8 +92,11 @@ func (s Spec) Check() error {
 // Resolve fills in every default. Giving a score's parameter, and no score, picks that score.
 func (s Spec) Resolve(data *stats.Data) Spec {
 	defaults, method := Settings{"test": usualTests[data.Kind()]}, MethodOf(s.Settings)
-	if method.defaults != nil && s.Task.Offers(MustParam("algorithm")) {
-		maps.Copy(defaults, method.defaults(data))
+	if s.Task.Offers(MustParam("algorithm")) {
+		maps.Copy(defaults, method.fixed)
+		if method.defaults != nil {
+			maps.Copy(defaults, method.defaults(data))
+		}
 	}
 	if s.Settings.Has("score") {
 		defaults["penalty"], defaults["sparsity"] = nil, nil // whoever names a score gets the textbook one

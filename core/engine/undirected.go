@@ -39,10 +39,6 @@ func (j joining) testing(sample *stats.Sample) *bn.Problem {
 	return bn.New(j.Context, j.job.setup(j.Context, sample, j.Seed, j.Workers))
 }
 
-func fixed(values Settings) func(*stats.Data) Settings {
-	return func(*stats.Data) Settings { return values }
-}
-
 var undirectedMethods = []*Method{
 	{
 		Name: "shrink", Family: gaussianModels, Summary: "shrunken partial correlations; for many genes", Citation: "Schäfer and Strimmer (2005)",
@@ -71,7 +67,7 @@ var undirectedMethods = []*Method{
 	},
 	{
 		Name: "low-order", Family: gaussianModels, Summary: "tests given at most two other nodes", Citation: "de la Fuente et al. (2004)",
-		Params: []string{"correlation", "alpha", "max-given"}, Only: stats.AllContinuous, wide: true, defaults: fixed(Settings{"max-given": 2}), usual: map[string]string{"max-given": "2"},
+		Params: []string{"correlation", "alpha", "max-given"}, Only: stats.AllContinuous, wide: true, fixed: Settings{"max-given": 2},
 		join: func(j joining) (ggm.Result, error) {
 			sample, moments := j.Sample.Weigh(j.Sample.Weights), j.Moments()
 			sample.Moments = func() *stats.Moments { return moments }
@@ -80,7 +76,7 @@ var undirectedMethods = []*Method{
 	},
 	{
 		Name: "bayes-regression", Family: gaussianModels, Summary: "averages sparse regressions for each node", Citation: "Dobra et al. (2004)",
-		Params: []string{"correlation", "probability", "iterations"}, Only: stats.AllContinuous, wide: true, defaults: fixed(Settings{"probability": 0.5}), usual: map[string]string{"probability": "0.5"},
+		Params: []string{"correlation", "probability", "iterations"}, Only: stats.AllContinuous, wide: true, fixed: Settings{"probability": 0.5},
 		join: func(j joining) (ggm.Result, error) {
 			return j.BayesRegression(j.Number("probability"), j.Int("iterations")), nil
 		},
@@ -92,7 +88,7 @@ var undirectedMethods = []*Method{
 	},
 	{
 		Name: "gsmn", Family: markovNetworks, Summary: "grows and shrinks each node's neighbours", Citation: "Bromberg, Margaritis and Honavar (2009)",
-		Params: testing, defaults: fixed(Settings{"alpha": 0.05}), usual: map[string]string{"alpha": "0.05"},
+		Params: testing, fixed: Settings{"alpha": 0.05},
 		join: func(j joining) (ggm.Result, error) {
 			return mn.Weigh(j.Problem, j.testing(j.Sample).MarkovGrowShrink()), nil
 		},

@@ -29,12 +29,13 @@ func grade(values []float64, rows stats.Rows) graded {
 	distinct := func() []float64 {
 		return slices.Compact(slices.DeleteFunc(slices.Sorted(slices.Values(keys)), math.IsNaN))
 	}
-	if len(distinct()) > mostGrades {
+	levels := distinct()
+	if len(levels) > mostGrades {
 		for i := range keys {
 			keys[i] = math.Floor(keys[i] * mostGrades)
 		}
+		levels = distinct()
 	}
-	levels := distinct()
 	g, counts, total := graded{grades: make([]int, len(keys))}, make([]float64, len(levels)), 0.0
 	for i, key := range keys {
 		if g.grades[i] = slices.Index(levels, key); g.grades[i] >= 0 {

@@ -21,10 +21,10 @@ func Join(u, v int, weight float64) Weighted {
 type Rules map[[2]int]bool
 
 // Requires reports whether u and v must be joined.
-func (r Rules) Requires(u, v int) bool { return r[[2]int{min(u, v), max(u, v)}] }
+func (r Rules) Requires(u, v int) bool { return r[Edge{From: u, To: v}.Pair()] }
 
 // Allows reports whether u and v may be joined.
 func (r Rules) Allows(u, v int) bool {
-	required, ruled := r[[2]int{min(u, v), max(u, v)}]
+	required, ruled := r[Edge{From: u, To: v}.Pair()]
 	return required || !ruled
 }

@@ -15,7 +15,7 @@ const mostPathWork = 2e7
 // Centrality gives each index, by node: the sums of the sizes of its weights, of its signed weights and of its edges, and the
 // shortest paths through it, an edge being 1/|weight| long. Edges with no weight count 1. Betweenness is nil on large networks.
 func Centrality(nodes int, edges []graph.Weighted) (indices [len(Centralities)][]float64) {
-	for i := range indices {
+	for i := range indices[:3] {
 		indices[i] = make([]float64, nodes)
 	}
 	around := make([][]stop, nodes)
@@ -29,7 +29,6 @@ func Centrality(nodes int, edges []graph.Weighted) (indices [len(Centralities)][
 			around[v] = append(around[v], stop{ends[1], 1 / math.Abs(e.Weight)})
 		}
 	}
-	indices[3] = nil
 	if float64(min(nodes, 2*len(edges)))*float64(len(edges)) <= mostPathWork {
 		indices[3] = betweenness(around)
 	}

@@ -46,7 +46,7 @@ func CompareAsGiven(g, reference graph.Named) Comparison {
 	for v, name := range c.Nodes {
 		_, inFirst := slices.BinarySearch(g.Nodes, name)
 		_, inSecond := slices.BinarySearch(theirNodes, name)
-		if !inSecond && len(first.Adjacents(v)) > 0 || !inFirst && len(second.Adjacents(v)) > 0 {
+		if !inSecond && first.Degree(v) > 0 || !inFirst && second.Degree(v) > 0 {
 			c.Unmatched = append(c.Unmatched, name)
 		}
 	}

@@ -71,15 +71,3 @@ func (p Products) Each(ctx context.Context, workers int, visit func(worker, v in
 		}
 	})
 }
-
-// Matrix holds all the products, with 1 on the diagonal.
-func (p Products) Matrix(ctx context.Context, workers int) Matrix {
-	m := NewMatrix(p.count)
-	_ = p.Each(ctx, workers, func(_, v int, earlier []float64) { // the caller sees the context
-		for u, x := range earlier {
-			m.Row(v)[u], m.Row(u)[v] = x, x
-		}
-		m.Row(v)[v] = 1
-	})
-	return m
-}
