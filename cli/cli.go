@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"edgewise/core/engine"
@@ -108,6 +109,7 @@ func (a *app) root() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(a.inspectCommand(), a.learnCommand(engine.Learn), a.learnCommand(engine.Boot), a.learnCommand(engine.Sweep), a.learnCommand(engine.Validate),
 		a.runCommand(), a.measuresCommand(),
+		a.fitCommand(), a.queryCommand(), a.sampleCommand(), a.predictCommand(), a.convertCommand(),
 		a.scoreCommand(), a.testCommand(), a.graphCommand(), a.separatedCommand(), a.compareCommand(), a.methodsCommand())
 	root.SetUsageFunc(usage)
 	return root
@@ -131,6 +133,21 @@ func newCommand(use, summary, example string, run func(ctx context.Context, args
 // say writes a line to standard error.
 func (a *app) say(format string, args ...any) {
 	_, _ = fmt.Fprintln(a.errors, "edgewise: "+display.CleanLines(fmt.Sprintf(format, args...)))
+}
+
+// tableOutput is standard output for a table, which stays as it is unless a terminal would obey it.
+func (a *app) tableOutput() io.Writer {
+	if term.IsTerminal(os.Stdout.Fd()) {
+		return cleaner{a.out}
+	}
+	return a.out
+}
+
+type cleaner struct{ io.Writer }
+
+func (c cleaner) Write(text []byte) (int, error) {
+	_, err := io.WriteString(c.Writer, display.CleanLines(string(text)))
+	return len(text), err
 }
 
 // answer prints notices, and then the object or the lines. Flushing reports any failure to write.

@@ -135,7 +135,7 @@ func usage(command *cobra.Command) error {
 		}
 		groups[group] = append(groups[group], [2]string{name, text})
 	})
-	order := []engine.Group{engine.Learning, engine.Resampling, engine.Sweeping, engine.Validating, engine.Measuring, engine.Running, engine.Knowing, engine.Preparing, engine.Reading}
+	order := []engine.Group{engine.Querying, engine.Fitting, engine.Learning, engine.Resampling, engine.Sweeping, engine.Validating, engine.Measuring, engine.Running, engine.Knowing, engine.Preparing, engine.Reading}
 	if !command.HasParent() {
 		order, lines = []engine.Group{engine.Running}, slices.Insert(lines, 1, "       edgewise COMMAND [FLAGS]", "", "The workbench takes the flags of boot, sweep and validate as its first settings.")
 	}

@@ -101,7 +101,8 @@ func (a *app) graphCommand() *cobra.Command {
 			notices = append(notices, "no DAG has exactly this graph's skeleton and v-structures")
 		}
 		moral := parts.member.Moral()
-		parts.moral, parts.fill = moral.Edges(), moral.Triangulate()
+		parts.moral = moral.Edges()
+		parts.fill, _ = moral.Triangulate()
 		parts.cliques, _ = moral.Cliques()
 		return a.answer(notices, parts.object, parts.lines)
 	})

@@ -23,6 +23,9 @@ import (
 type outputs struct {
 	file, ensemble, session string
 	dryRun                  bool
+
+	answerObject func() formats.Object // of the session's question, which follows the result
+	answerLines  func() []string
 }
 
 func (o *outputs) addFileFlag(command *cobra.Command) {
@@ -157,12 +160,24 @@ func (a *app) runCommand() *cobra.Command {
 			if err := o.check(session.DataPath); err != nil {
 				return err
 			}
+			if formats.IsModel(session.DataPath) {
+				object, lines, notices, err := a.ask(ctx, session, session.Query())
+				if err != nil {
+					return err
+				}
+				return a.answer(notices, object, lines)
+			}
 			notices, err := a.finish(ctx, session)
 			if session.Latest() == nil && err == nil {
 				err = fmt.Errorf("%s has no runs", args[0])
 			}
 			if session.Latest() == nil {
 				return err
+			}
+			if len(session.Query().In(engine.Querying, engine.Validating)) > 0 && err == nil {
+				var more []string
+				o.answerObject, o.answerLines, more, err = a.ask(ctx, session, session.Query())
+				notices = append(notices, more...)
 			}
 			return errors.Join(err, a.printResult(session.Latest(), notices, o))
 		})

@@ -10,12 +10,13 @@ import (
 	"edgewise/core/citest"
 	"edgewise/core/data"
 	"edgewise/core/engine"
+	"edgewise/core/infer"
 	"edgewise/core/score"
 	"edgewise/display"
 	"edgewise/formats"
 )
 
-// topic is an algorithm, a score or a test.
+// topic is an algorithm, a score, a test or a query method.
 type topic struct {
 	Name       string      `json:"name"`
 	Kind       string      `json:"kind"`
@@ -53,6 +54,10 @@ func topics() (all []topic) {
 	}
 	for _, t := range citest.All {
 		all = append(all, topic{t.Name, "test", "Tests", t.Summary, cmp.Or(string(t.Only), "any"), t.Citation, parametersOf(plain, "permutations")})
+	}
+	for _, m := range infer.Methods {
+		names := map[bool][]string{true: {"samples"}}[m.Samples]
+		all = append(all, topic{m.Name, "query method", "Query methods", m.Summary, map[bool]string{true: "discrete", false: "any"}[m.Name == "pearl"], m.Citation, parametersOf(plain, names...)})
 	}
 	return all
 }

@@ -21,29 +21,42 @@ func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
 	if o.file != "" && r.Complete() {
 		err = formats.WriteResult(o.file, r)
 	}
-	return errors.Join(err, a.answer(slices.Concat(r.AllNotices(), notices), func() formats.Object { return formats.ResultObject(r) }, func() []string {
-		lines := []string{fmt.Sprintf("%s rows × %s variables · %s", display.Whole(r.Rows), display.Whole(len(r.Nodes)), display.Settings(r.Spec)), display.Outcome(r)}
-		for _, cuts := range r.Cuts {
-			lines = append(lines, "--cuts "+cuts)
+	return errors.Join(err, a.answer(slices.Concat(r.AllNotices(), notices), func() formats.Object {
+		object := formats.ResultObject(r)
+		if o.answerObject != nil {
+			object["query"] = o.answerObject()
 		}
-		if r.Estimates != nil {
-			lines = append(lines, display.Figures(r.Estimates))
+		return object
+	}, func() []string {
+		if o.answerLines != nil {
+			return slices.Concat(a.resultLines(r), []string{""}, o.answerLines())
 		}
-		switch {
-		case r.Validation != nil:
-			return lines
-		case r.Grid != nil:
-			return slices.Concat(lines, []string{""}, display.Table(display.Cells(r)), paragraph(r.Grid.Reason))
-		case r.Weighted():
-			return slices.Concat(lines, strengthLines(r.Nodes, r.Oriented(), r.Threshold(), r.Replicates-r.Failed), display.Anatomy(r),
-				a.variabilityLines(r.Nodes, r.Pairs, r.Variability), paragraph(display.Noise(r)...))
-		}
-		var rows [][]string
-		for _, p := range r.Oriented() {
-			rows = append(rows, []string{r.Nodes[p.From], display.Arrow(p.Edge), r.Nodes[p.To], strings.TrimSpace(display.Weight(p) + " " + display.Remark(p))})
-		}
-		return slices.Concat(lines, []string{""}, display.Table(rows), display.Anatomy(r))
+		return a.resultLines(r)
 	}))
+}
+
+func (a *app) resultLines(r *engine.Result) []string {
+	lines := []string{fmt.Sprintf("%s rows × %s variables · %s", display.Whole(r.Rows), display.Whole(len(r.Nodes)), display.Settings(r.Spec)), display.Outcome(r)}
+	for _, cuts := range r.Cuts {
+		lines = append(lines, "--cuts "+cuts)
+	}
+	if r.Estimates != nil {
+		lines = append(lines, display.Figures(r.Estimates))
+	}
+	switch {
+	case r.Validation != nil:
+		return lines
+	case r.Grid != nil:
+		return slices.Concat(lines, []string{""}, display.Table(display.Cells(r)), paragraph(r.Grid.Reason))
+	case r.Weighted():
+		return slices.Concat(lines, strengthLines(r.Nodes, r.Oriented(), r.Threshold(), r.Replicates-r.Failed), display.Anatomy(r),
+			a.variabilityLines(r.Nodes, r.Pairs, r.Variability), paragraph(display.Noise(r)...))
+	}
+	var rows [][]string
+	for _, p := range r.Oriented() {
+		rows = append(rows, []string{r.Nodes[p.From], display.Arrow(p.Edge), r.Nodes[p.To], strings.TrimSpace(display.Weight(p) + " " + display.Remark(p))})
+	}
+	return slices.Concat(lines, []string{""}, display.Table(rows), display.Anatomy(r))
 }
 
 // paragraph wraps lines, after an empty one if there are any.

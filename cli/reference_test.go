@@ -32,7 +32,8 @@ func referencePage() string {
 		if i == 0 || p.Group != engine.Params[i-1].Group {
 			fmt.Fprintf(&page, "\n### %s\n\n| Flag | Meaning | Commands |\n|---|---|---|\n", p.Group)
 		}
-		tasks := slices.DeleteFunc([]engine.Task{engine.Inspect, engine.Learn, engine.Boot, engine.Sweep, engine.Validate, engine.Measure, engine.Score, engine.Test},
+		tasks := slices.DeleteFunc([]engine.Task{engine.Inspect, engine.Learn, engine.Boot, engine.Sweep, engine.Validate, engine.Measure, engine.Score, engine.Test,
+			engine.Fit, engine.Query, engine.Predict, engine.Sample},
 			func(t engine.Task) bool { return !t.Offers(p) })
 		fmt.Fprintf(&page, "| `--%s` | %s | %s |\n", p.Name, strings.NewReplacer("<", `\<`, "*", `\*`).Replace(describe(p)), strings.Trim(fmt.Sprint(tasks), "[]"))
 	}

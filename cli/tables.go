@@ -70,7 +70,7 @@ func (a *app) scoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		total, err := job.ScoreOf(g)
+		total, err := job.ScoreOf(ctx, g)
 		if err != nil {
 			return err
 		}

@@ -28,13 +28,19 @@ const maxTextBytes = 256 << 20
 
 // readText parses a whole text file. Errors name it.
 func readText(ctx context.Context, path string, parse func([]byte) error) error {
+	return readBytes(ctx, path, func(source io.Reader) io.Reader {
+		decoded, _ := data.Decode(source, "") // only a label can be wrong
+		return decoded
+	}, parse)
+}
+
+func readBytes(ctx context.Context, path string, decode func(io.Reader) io.Reader, parse func([]byte) error) error {
 	source, err := data.Open(ctx, path)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	decoded, _ := data.Decode(source, "") // only a label can be wrong
-	text, err := io.ReadAll(io.LimitReader(decoded, maxTextBytes+1))
+	text, err := io.ReadAll(io.LimitReader(decode(source), maxTextBytes+1))
 	if len(text) > maxTextBytes {
 		err = fmt.Errorf("it is over %d MB, the most that can be read", maxTextBytes>>20)
 	}
@@ -163,22 +169,26 @@ func EdgeTable(nodes []string, edges []Edge) [][]string {
 
 // WriteTable writes rows as CSV, or as TSV for that ending. Text that a spreadsheet would run stays text.
 func WriteTable(path string, rows [][]string) error {
-	return WriteFile(path, func(w io.Writer) error {
-		writer := csv.NewWriter(w)
-		if data.Ending(path) == ".tsv" {
-			writer.Comma = '\t'
+	return WriteFile(path, func(w io.Writer) error { return writeRows(w, data.Ending(path), rows) })
+}
+
+func writeRows(w io.Writer, ending string, rows [][]string) error {
+	writer := csv.NewWriter(w)
+	if ending == ".tsv" {
+		writer.Comma = '\t'
+	}
+	var safe []string
+	for _, row := range rows {
+		safe = safe[:0]
+		for _, cell := range row {
+			safe = append(safe, data.Defuse(cell))
 		}
-		safe := make([][]string, len(rows))
-		for at, row := range rows {
-			safe[at] = slices.Clone(row)
-			for i, cell := range row {
-				if _, notNumber := strconv.ParseFloat(cell, 64); notNumber != nil && formula.MatchString(cell) {
-					safe[at][i] = "'" + cell
-				}
-			}
+		if err := writer.Write(safe); err != nil {
+			return err
 		}
-		return writer.WriteAll(safe)
-	})
+	}
+	writer.Flush()
+	return writer.Error()
 }
 
 // WriteEnsemble writes replicates as ReadEnsemble reads them, without those that failed.

@@ -93,7 +93,7 @@ func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []strin
 	return g, notices, err
 }
 
-// ReadAnyGraph reads a DOT file, a result in JSON, or a table with the columns from, to and perhaps directed and significant.
+// ReadAnyGraph reads a model, a DOT file, a result in JSON, or a table with the columns from, to and perhaps directed and significant.
 func ReadAnyGraph(ctx context.Context, path string) (g graph.Named, notices []string, err error) {
 	b := newBuilder()
 	notices, err = readEdges(ctx, path, func(from, to string, directed bool) error { return b.add(0, from, to, directed) })
@@ -121,6 +121,9 @@ func lookalikes(nodes []string) []string {
 type edgeVisitor func(from, to string, directed bool) error
 
 func readEdges(ctx context.Context, path string, visit edgeVisitor) (notices []string, err error) {
+	if IsModel(path) {
+		return nil, readModelEdges(ctx, path, visit)
+	}
 	switch data.Ending(path) {
 	case ".dot", ".gv":
 		return nil, readText(ctx, path, func(text []byte) error { return parseDOT(text, visit) })
@@ -138,6 +141,20 @@ func readEdges(ctx context.Context, path string, visit edgeVisitor) (notices []s
 		}
 		return visit(cells[0], cells[1], directed)
 	})
+}
+
+func readModelEdges(ctx context.Context, path string, visit edgeVisitor) error {
+	m, err := ReadModel(ctx, path)
+	if err != nil {
+		return err
+	}
+	for _, n := range m.Nodes {
+		err = cmp.Or(err, visit(n.Name, "", false))
+	}
+	for _, e := range m.Graph().Edges() {
+		err = cmp.Or(err, visit(m.Nodes[e.From].Name, m.Nodes[e.To].Name, e.Directed))
+	}
+	return err
 }
 
 // ReadEnsemble reads graphs from the columns replicate, from, to and perhaps directed.

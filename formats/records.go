@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,9 +20,6 @@ var synonyms = map[string]string{
 	"source": "from", "parent": "from", "target": "to", "child": "to",
 	"variable": "node", "name": "node", "prior": "probability", "prob": "probability", "p": "probability",
 }
-
-// formula matches text that a spreadsheet would run, and that is therefore written after an apostrophe.
-var formula = regexp.MustCompile(`^'*[=+\-@\t\r]`)
 
 // readRecords passes on each row's cells under the wanted columns, of which the
 // first so many must exist. It reads tables as loosely as data files.
@@ -57,10 +53,7 @@ func readRecords(ctx context.Context, path string, wanted []string, required int
 		}
 		for i, column := range columns {
 			if picked[i] = ""; column >= 0 {
-				picked[i] = data.Tidy(cells[column])
-			}
-			if strings.HasPrefix(picked[i], "'") && formula.MatchString(picked[i]) {
-				picked[i] = picked[i][1:]
+				picked[i] = data.Restore(data.Tidy(cells[column]))
 			}
 		}
 		if err := visit(picked); err != nil {

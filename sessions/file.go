@@ -27,9 +27,10 @@ type file struct {
 	Format int `toml:"format"`
 	Data   struct {
 		Path   string `toml:"path"`
-		SHA256 string `toml:"sha256"`
+		SHA256 string `toml:"sha256,omitempty"`
 	} `toml:"data"`
-	Runs []runRecord `toml:"run"`
+	Query map[string]any `toml:"query,omitempty"`
+	Runs  []runRecord    `toml:"run"`
 }
 
 type runRecord struct {
@@ -42,7 +43,7 @@ type runRecord struct {
 
 func (s *Session) encode() (string, error) {
 	s.lock.Lock()
-	f, runs := file{Format: format}, slices.Clone(s.runs)
+	f, runs := file{Format: format, Query: s.query}, slices.Clone(s.runs)
 	folder := filepath.Dir(s.path)
 	f.Data.Path, f.Data.SHA256 = relate(folder, s.DataPath), s.sha256
 	s.lock.Unlock()
@@ -97,6 +98,10 @@ func decode(text, path string) (*Session, error) {
 	}
 	s := New(locate(filepath.Dir(path), f.Data.Path))
 	s.path, s.sha256, s.onDisk = path, f.Data.SHA256, text
+	s.query, err = readSettings(f.Query)
+	if err = cmp.Or(err, engine.Spec{Task: engine.Query, Settings: s.query}.Check()); err != nil {
+		faults = append(faults, fmt.Errorf("[query]: %w", err))
+	}
 	for at, record := range f.Runs {
 		run, err := record.run(filepath.Dir(path))
 		if err != nil {

@@ -33,6 +33,25 @@ func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []strin
 	return result.Network(), nil, nil
 }
 
+// ReadResult reads a session's latest result, or a graph as the result of learning it.
+func ReadResult(ctx context.Context, path string) (*engine.Result, []string, error) {
+	if Is(path) {
+		result, err := latestOf(path)
+		return result, nil, err
+	}
+	g, notices, err := formats.ReadGraph(ctx, path)
+	return engine.ResultOf(g), notices, err
+}
+
+// IsUndirected reports whether a path names a session whose latest result is a Markov network or a Gaussian graphical model.
+func IsUndirected(path string) bool {
+	if !Is(path) {
+		return false
+	}
+	result, err := latestOf(path)
+	return err == nil && result.Undirected()
+}
+
 // ReadEntries replaces the entries of a list setting that name files by what
 // those hold: arcs, tiers, or the cut points of a session's latest result.
 func ReadEntries(ctx context.Context, param *engine.Param, entries []string) (all []string, err error) {

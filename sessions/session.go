@@ -54,6 +54,7 @@ type Session struct {
 	path      string
 	sha256    string
 	runs      []Run
+	query     engine.Settings
 	ensembles map[string]*boot.Ensemble
 	journal   *journal // also the lock; nil without a path, or if frozen
 	frozen    error

@@ -28,8 +28,10 @@ func absolute(path string) string {
 	return path
 }
 
-// Is reports whether a path names a session.
-func Is(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
+// Is reports whether a path names a session, or could name a new one.
+func Is(path string) bool {
+	return strings.EqualFold(filepath.Ext(path), ".toml") && !formats.IsModel(path)
+}
 
 // Open reads a session and takes its lock. If it can be shown but not safely
 // changed, it opens Frozen. The caller must close it.
@@ -94,7 +96,7 @@ func (s *Session) SaveAs(path string) error {
 		return errors.New("a session needs its data in a file, and not on standard input")
 	}
 	if !Is(path) {
-		return engine.Usagef("%s: a session's name ends in .toml", path)
+		return engine.Usagef("%s: a session's name ends in .toml, and is not that of a model", path)
 	}
 	if err := formats.CheckTarget(path, []string{".toml"}, s.DataPath); err != nil {
 		return err
@@ -135,6 +137,9 @@ func (s *Session) moveTo(target *Session) error {
 		}
 	}
 	old := s.journal
+	if len(s.query) == 0 {
+		s.query = target.query
+	}
 	s.runs, s.path, s.onDisk, s.journal, s.frozen = append(target.runs, s.runs...), target.path, target.onDisk, target.journal, nil
 	s.lock.Unlock()
 

@@ -26,9 +26,10 @@ type Replicate struct {
 // Heldout is how a replicate's network does on the rows that it did not see.
 type Heldout struct {
 	Rows          int     `json:"rows"`
-	LogLikelihood float64 `json:"loglik"`         // a sum over those rows, as is Loss
-	Loss          float64 `json:"loss,omitempty"` // of predicting a target: errors, or squared residuals
-	Seconds       float64 `json:"seconds"`        // that learning took
+	LogLikelihood float64 `json:"loglik"`              // a sum over those rows
+	Predicted     int     `json:"predicted,omitempty"` // those in which a target was observed
+	Loss          float64 `json:"loss,omitempty"`      // summed over those: errors, or squared residuals
+	Seconds       float64 `json:"seconds"`             // that learning took
 }
 
 // Ensemble collects replicates as they finish. Goroutines may share it.

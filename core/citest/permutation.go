@@ -101,11 +101,10 @@ func removeFit(small *stats.Data, regressors []int, rows stats.Rows) {
 	var regression stats.Regression
 	regression.Fit(m.Correlation, 0, stats.Sequence(1, 1+len(regressors)), nil)
 	for i, v := range regressors {
-		standard, _ := regression.Coefficient(i)
-		if m.Constant(0) || m.Constant(i+1) || len(rows.Index) < len(regressors)+3 {
+		if len(rows.Index) < len(regressors)+3 {
 			continue
 		}
-		slope, centre := standard*math.Exp((m.LogVariance[0]-m.LogVariance[i+1])/2), stat.Mean(small.Values[v], nil)
+		slope, centre := regression.Slope(m, i), stat.Mean(small.Values[v], nil)
 		for _, row := range rows.Index {
 			small.Values[0][row] -= slope * (small.Values[v][row] - centre)
 		}

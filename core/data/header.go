@@ -146,7 +146,7 @@ func Tidy(name string) string {
 func nameColumns(names []string, notice func(string, ...any)) {
 	taken, suffix := map[string]bool{}, map[string]int{}
 	for i, name := range names {
-		if names[i] = strings.Clone(Tidy(name)); names[i] == "" {
+		if names[i] = strings.Clone(Restore(Tidy(name))); names[i] == "" {
 			names[i] = unnamed(i)
 		}
 		taken[names[i]] = true

@@ -39,6 +39,11 @@ func Decode(source io.Reader, label string) (io.Reader, error) {
 	return transform.NewReader(source, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator)), nil
 }
 
+// Unmarked follows a byte-order mark, and leaves any other text as it is.
+func Unmarked(source io.Reader) io.Reader {
+	return transform.NewReader(source, unicode.BOMOverride(transform.Nop))
+}
+
 // lineEnds turns CR and CRLF into LF, and stops at text that cannot be a table.
 type lineEnds struct {
 	reader  io.Reader

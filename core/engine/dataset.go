@@ -65,8 +65,13 @@ func (d *Dataset) Prepare(ctx context.Context, s Settings, only ...string) (*pre
 	options := prepare.Options{
 		Ignore: s.List("ignore"), Discrete: s.List("discrete"), Ordinal: s.List("ordinal"), Continuous: s.List("continuous"), Only: only,
 		Interventions: s.Text("interventions"), Subject: s.Text("subject"), Strata: s.Text("strata"),
-		Missing: valueOf[string](s, "missing"), Transform: s.List("transform"), Top: s.Int("top"),
+		Missing: s.Text("missing"), Latent: s.List("latent"), Transform: s.List("transform"), Top: s.Int("top"),
 		Discretise: s.Text("discretise"), Bins: valueOf[int](s, "bins"), Cuts: s.List("cuts"), Numbers: needsNumbers(s),
+	}
+	if options.Missing == "" && only != nil {
+		options.Missing = "drop"
+	} else if options.Missing == "" && options.Latent != nil {
+		options.Missing = "em"
 	}
 	d.lock.Lock()
 	defer d.lock.Unlock()

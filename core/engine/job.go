@@ -18,7 +18,7 @@ import (
 )
 
 // Revision changes whenever the same settings would give other replicates, so that old and new are never mixed.
-const Revision = 1
+const Revision = 2
 
 // Job is a spec that has been resolved and checked against its data.
 type Job struct {
@@ -111,8 +111,11 @@ func (j *Job) Memory(workers int) float64 {
 		return slices.MaxFunc(j.cells, func(a, b *Job) int { return cmp.Compare(a.Memory(1), b.Memory(1)) }).Memory(workers) + kept
 	}
 	perLearner := 32*nodes*nodes + 40*rows
+	if j.Data.Data.Rule == stats.EM {
+		perLearner += 32 * rows * nodes
+	}
 	switch method := j.method(); {
-	case method.streams && rows < nodes && !j.Data.Data.Pairwise && j.Spec.Settings.Text("correlation") != "polychoric":
+	case method.streams && rows < nodes && j.Data.Data.Rule != stats.Pairwise && j.Spec.Settings.Text("correlation") != "polychoric":
 		perLearner = 48*rows*nodes + nodes*nodes/8
 	case method.Name == "glasso" && !j.Spec.Settings.Has("lambda") && j.Spec.Settings.Text("select") != "ebic":
 		perLearner *= 16
@@ -174,7 +177,11 @@ func (j *Job) learn(ctx context.Context, sample *stats.Sample, index, workers in
 
 // learnGraph is learn where only one graph is wanted.
 func (j *Job) learnGraph(ctx context.Context, sample *stats.Sample, index, workers int) (boot.Replicate, error) {
-	if j.method().Undirected() {
+	seen, err := j.see(ctx, sample, index, workers)
+	if err != nil {
+		return boot.Replicate{}, err
+	}
+	if sample = seen.Sample; j.method().Undirected() {
 		return j.joinReplicate(ctx, sample, index, workers)
 	}
 	learned, constant, err := j.learn(ctx, sample, index, workers)
@@ -203,69 +210,4 @@ func (j *Job) Run(ctx context.Context, workers int, ensembles Ensembles) (result
 		return cmp.Or(ctx.Err(), err)
 	})
 	return result, err
-}
-
-// ScoreOf scores a graph. Where it is a class, one of its DAGs stands for it.
-func (j *Job) ScoreOf(g graph.Named) (float64, error) {
-	edges := slices.Clone(g.Edges)
-	for i, e := range edges {
-		for name, end := range map[string]*int{g.Nodes[e.From]: &edges[i].From, g.Nodes[e.To]: &edges[i].To} {
-			var err error
-			if *end, err = j.Data.Variable(name); err != nil {
-				return 0, fmt.Errorf("the graph does not match the data: %w", err)
-			}
-		}
-		if e := &edges[i]; !j.knowledge.Allows(e.From, e.To) {
-			if e.Directed || e.From == e.To {
-				return 0, fmt.Errorf("%s -> %s cannot be scored: a conditional Gaussian network gives no discrete variable a continuous parent; --discretise lifts that",
-					j.Data.Names[e.From], j.Data.Names[e.To])
-			}
-			*e = graph.Edge{From: e.To, To: e.From, Directed: true}
-		}
-	}
-	absent := slices.DeleteFunc(slices.Clone(j.Data.Names), func(name string) bool { _, err := data.Find(g.Nodes, name, "node"); return err == nil })
-	if len(absent) > 0 {
-		j.Notices = append(j.Notices, "the score counts, as nodes without edges, the columns that the graph does not name: "+data.List(absent))
-	}
-	g = graph.Named{Nodes: j.Data.Names, Edges: edges}
-	if err := g.CheckAcyclic(); err != nil {
-		return 0, err
-	}
-	dag, consistent := g.DAG()
-	if !consistent {
-		j.Notices = append(j.Notices, "no DAG has exactly this graph's v-structures; the score is of one that adds some")
-	}
-	return j.total(j.Data.Data.Weigh(nil), dag)
-}
-
-func (j *Job) total(sample *stats.Sample, dag *graph.Graph) (float64, error) {
-	scorer, total := j.scorers(sample)(), 0.0
-	for v, parents := range dag.Parents {
-		if total += scorer.Family(v, parents, nil, nil, nil); !(total > -1e300) {
-			return 0, fmt.Errorf("%s has too many parents (%d) for these data", j.Data.Names[v], len(parents))
-		}
-	}
-	return total, nil
-}
-
-// Independence tests two variables given some others, all by name.
-func (j *Job) Independence(ctx context.Context, names []string) (citest.Outcome, error) {
-	var variables []int
-	for _, name := range names {
-		v, err := j.Data.Variable(name)
-		if err != nil {
-			return citest.Outcome{}, err
-		}
-		if slices.Contains(variables, v) {
-			return citest.Outcome{}, Usagef("%s is named twice", j.Data.Names[v])
-		}
-		variables = append(variables, v)
-	}
-	slices.Sort(variables[2:])
-	tester := j.testers(ctx, j.Data.Data.Weigh(nil), j.seed())()
-	outcome := citest.One(tester, slices.Min(variables[:2]), slices.Max(variables[:2]), variables[2:])
-	if outcome.DF == 0 {
-		j.Notices = append(j.Notices, "the data cannot tell: once the others are given, too few rows vary in both variables")
-	}
-	return outcome, ctx.Err()
 }

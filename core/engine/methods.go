@@ -153,8 +153,8 @@ func (m *Method) Refuses(p *prepare.Prepared, s Settings) error {
 		return Usagef("%s needs %s data, and these are %s; gsmn and chordal take any", m.Name, m.Only, data.Kind())
 	case data.Intervened != nil && (!m.Takes("score") || m.Undirected()):
 		return fmt.Errorf("%s cannot use interventions; choose a score-based or hybrid algorithm", m.Name)
-	case data.Pairwise && m.Family == markovNetworks && m.wide:
-		return Usagef("%s needs complete rows; use --missing drop", m.Name)
+	case data.Rule == stats.Pairwise && m.Family == markovNetworks && m.wide:
+		return Usagef("%s needs complete rows; use --missing em or drop", m.Name)
 	case m.refuses == nil:
 		return nil
 	}

@@ -23,6 +23,8 @@ const (
 	Measuring  Group = "Variability"
 	Sweeping   Group = "Sweep"
 	Validating Group = "Validation"
+	Fitting    Group = "Fitting"
+	Querying   Group = "Query"
 	Running    Group = "Running"
 )
 
@@ -89,7 +91,7 @@ func (p *Param) Range() string {
 
 // Usual says what holds when the parameter is not given.
 func (p *Param) Usual() string {
-	if p.Default != nil {
+	if p.Unset == "" {
 		return Format(p.Default)
 	}
 	return p.Unset

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"edgewise/core/bn"
 	"edgewise/core/citest"
 	"edgewise/core/data"
 	"edgewise/core/ggm"
+	"edgewise/core/infer"
 	"edgewise/core/measures"
 	"edgewise/core/score"
 )
@@ -22,8 +24,9 @@ var Params = []*Param{
 	{Name: "discrete", Group: Preparing, Type: List, Example: "COLUMN", Help: "read a column as categories"},
 	{Name: "ordinal", Group: Preparing, Type: List, Example: "COLUMN", Help: "read a column as ordered categories"},
 	{Name: "continuous", Group: Preparing, Type: List, Example: "COLUMN", Help: "read a column as numbers"},
-	{Name: "missing", Group: Preparing, Type: Choice, Choices: []string{"drop", "pairwise", "level"}, Default: "drop",
-		Help: "drop incomplete rows, correlate each pair on its own rows, or make missing a level"},
+	{Name: "missing", Group: Preparing, Type: Choice, Choices: []string{"drop", "em", "pairwise", "level"}, Default: "drop", Unset: "drop, or em if that would lose over 5% of the rows",
+		Help: "drop incomplete rows, infer their missing cells, correlate each pair on its own rows, or make missing a level"},
+	{Name: "latent", Group: Preparing, Type: List, Example: "NAME, NAME=LEVELS or NAME=continuous", Help: "add a variable that no column holds"},
 	{Name: "transform", Group: Preparing, Type: List, Example: "[COLUMN=]log, standardise or rank-normal", Help: "change all continuous columns, or one"},
 	{Name: "top", Group: Preparing, Type: Whole, Min: 2, Max: data.MaxColumns, Unset: "all", Steps: []float64{10, 20, 50, 100, 200, 500, 1000},
 		Help: "keep so many continuous columns, those of largest variance"},
@@ -85,7 +88,18 @@ var Params = []*Param{
 	{Name: "test-data", Group: Validating, Example: "FILE", Unset: "none", Help: "judge on a separate table, and not on folds"},
 	{Name: "folds", Group: Validating, Type: Whole, Min: 2, Max: 1e5, Default: 10, Help: "the parts of the table, each held out in turn"},
 	{Name: "repeats", Group: Validating, Type: Whole, Min: 1, Max: 100, Default: 1, Help: "how often to deal the folds afresh"},
-	{Name: "target", Group: Validating, Example: "COLUMN", Unset: "none", Help: "a variable to predict from all the others"},
+	{Name: "target", Group: Validating, Type: List, Example: "NODE", Help: "a variable to predict from all the others; in a query, one to report in place of all"},
+
+	{Name: "estimator", Group: Fitting, Type: Choice, Choices: bn.Estimators, Default: "bayes", Help: "with iss imaginary rows, by maximum likelihood, or shrunken by as much as the data suggest"},
+
+	{Name: "given", Group: Querying, Type: List, Example: "NODE=VALUE", Help: "an observation"},
+	{Name: "soft", Group: Querying, Type: List, Example: "NODE=0.8,0.2", Help: "the likelihood of each level, in their order"},
+	{Name: "revise", Group: Querying, Type: List, Example: "NODE=0.3,0.7", Help: "the distribution that a node is to end up with"},
+	{Name: "do", Group: Querying, Type: List, Example: "NODE=VALUE", Help: "an intervention: set a node by force"},
+	{Name: "joint", Group: Querying, Type: Switch, Unset: "false", Help: "give the targets' joint distribution too"},
+	{Name: "explain", Group: Querying, Type: Switch, Unset: "false", Help: "give the most probable value of all the nodes together"},
+	{Name: "method", Group: Querying, Type: Choice, Choices: namesOf(infer.Methods, func(m infer.Method) string { return m.Name }), Unset: "jt if it fits in memory, and else importance", Help: "how to answer"},
+	{Name: "samples", Group: Querying, Type: Whole, Min: 100, Max: 1e9, Default: 100_000, Help: "how many a sampling method draws"},
 
 	{Name: "seed", Group: Running, Type: Whole, Max: 1 << 53, Default: 1, Help: "decides the resamples, random moves and ties"},
 }

@@ -34,7 +34,7 @@ func TestScoresMatchPeers(t *testing.T) {
 		{"example:marks", "score=bic", marks, -1731.32895948434},
 		{"example:marks", "score=bge", marks, -564.423054932643},
 	} {
-		if got, err := plan(t, c.path, engine.Score, c.settings).ScoreOf(c.g); err != nil || math.Abs(got-c.want) > 1e-7 {
+		if got, err := plan(t, c.path, engine.Score, c.settings).ScoreOf(t.Context(), c.g); err != nil || math.Abs(got-c.want) > 1e-7 {
 			t.Errorf("%s %s: %.10f, %v; want %.10f", c.path, c.settings, got, err, c.want)
 		}
 	}

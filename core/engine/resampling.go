@@ -2,13 +2,13 @@ package engine
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 	"sync"
 
 	"edgewise/core/bn"
 	"edgewise/core/boot"
 	"edgewise/core/graph"
+	"edgewise/core/infer"
 	"edgewise/core/stats"
 )
 
@@ -21,7 +21,7 @@ type resampler struct {
 	parametric bool
 
 	lock  sync.Mutex
-	model *bn.Model // of the whole table, once a parametric resample has needed it
+	model *infer.Network // of the whole table, once a parametric resample has needed it
 }
 
 func (j *Job) planResampling() error {
@@ -51,8 +51,8 @@ func (j *Job) planResampling() error {
 		return Usagef("parametric resampling is for Bayesian networks")
 	case r.Size > rows || r.Distinct && r.Size == rows:
 		return Usagef("a sample-size of %d is too large for these %d rows", r.Size, rows)
-	case p.Data.Pairwise && (r.parametric || j.Spec.Task == Validate):
-		return Usagef("fitting a network needs complete rows; use --missing drop")
+	case p.Data.Rule == stats.Pairwise && (r.parametric || j.Spec.Task == Validate):
+		return Usagef("fitting a network needs complete rows; use --missing em or drop")
 	}
 	return nil
 }
@@ -67,19 +67,31 @@ func (j *Job) sample(ctx context.Context, table *stats.Data, index, workers int)
 	if err != nil {
 		return nil, err
 	}
-	return model.Sample(table, rand.New(random)).Weigh(nil), nil
+	drawn := table.Shallow()
+	for v := range drawn.Levels {
+		drawn.Codes[v], drawn.Values[v] = slices.Clone(drawn.Codes[v]), slices.Clone(drawn.Values[v])
+	}
+	model.Draw(drawn, nil, random)
+	drawn.Mask(table)
+	return drawn.Weigh(nil), nil
 }
 
-func (j *Job) wholeModel(ctx context.Context, table *stats.Data, workers int) (*bn.Model, error) {
+func (j *Job) wholeModel(ctx context.Context, table *stats.Data, workers int) (*infer.Network, error) {
 	r := j.resampler
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	if r.model == nil {
-		learned, err := j.learnGraph(ctx, table.Weigh(nil), wholeData, workers)
+		seen, err := j.see(ctx, table.Weigh(nil), wholeData, workers)
 		if err != nil {
 			return nil, err
 		}
-		r.model = bn.Fit(table.Weigh(nil), graph.Member(len(table.Levels), learned.Edges))
+		learned, err := j.learnGraph(ctx, seen.Sample, wholeData, workers)
+		if err != nil {
+			return nil, err
+		}
+		if r.model, err = bn.FitComplete(seen.Sample, graph.Member(len(table.Levels), learned.Edges)); err != nil {
+			return nil, err
+		}
 	}
 	return r.model, nil
 }
@@ -147,7 +159,7 @@ func (j *Job) Open(store func(key string, nodes int) *boot.Ensemble) (ensembles 
 		if store == nil {
 			ensembles = append(ensembles, boot.NewEnsemble())
 		} else {
-			ensembles = append(ensembles, store(p.key, len(j.Data.Table.Columns)))
+			ensembles = append(ensembles, store(p.key, len(j.Data.Columns)))
 		}
 	}
 	return ensembles

@@ -23,6 +23,12 @@ func (t Task) Offers(p *Param) bool {
 	switch {
 	case p.Group == Running:
 		return true
+	case t == Query || t == Predict || t == Sample:
+		return t.offersOfModels(p)
+	case p.Group == Fitting || p.Group == Querying || t == Fit && p.Name == "iss":
+		return t == Fit && p.Group != Querying
+	case p.Name == "latent":
+		return t == Inspect || t == Learn || t == Boot || t == Fit
 	case t == Measure || p.Group == Measuring:
 		return p.Group == Measuring && (t == Measure || t == Boot || t == Sweep && p.Name == "at")
 	case p.Group == Reading || p.Group == Preparing:
@@ -38,7 +44,15 @@ func (t Task) Offers(p *Param) bool {
 	case t == Learn || t == Validate:
 		return p.Group != Resampling || p.Name == "threshold"
 	}
-	return t != Inspect
+	return t != Inspect && t != Fit
+}
+
+// offersOfModels includes the estimator's settings, as a session's network is fitted when it is asked.
+func (t Task) offersOfModels(p *Param) bool {
+	if p.Group == Fitting || p.Name == "iss" {
+		return true
+	}
+	return map[Task]bool{Query: p.Group == Querying || p.Name == "target", Predict: p.Group == Reading || p.Name == "target", Sample: p.Name == "do"}[t]
 }
 
 // scoreReading returns the first score that reads a parameter, if any does.
@@ -55,6 +69,10 @@ func (s Spec) Lacks(p *Param) error {
 	switch scored := s.Task == Score || method.Takes("score"); {
 	case !s.Task.Offers(p):
 		return fmt.Errorf("%s has no setting %s", s.Task, p.Name)
+	case p.Name == "iss" && s.Task.Offers(MustParam("estimator")):
+		if estimator := valueOf[string](s.Settings, "estimator"); estimator != "bayes" {
+			return fmt.Errorf("the estimator %s has no parameter iss; bayes has", estimator)
+		}
 	case p.Name == "sampler" && !s.Settings.Has("draws"):
 		return fmt.Errorf("sampler applies only with draws")
 	case (p.Name == "folds" || p.Name == "repeats") && s.Settings.Has("test-data"):
@@ -64,7 +82,7 @@ func (s Spec) Lacks(p *Param) error {
 		return fmt.Errorf("%s does not apply with %s", p.Name, displaces[p.Name])
 	case p.Name == "gamma" && method.Takes("select") && cmp.Or(s.Settings.Text("select"), "ebic") != "ebic":
 		return fmt.Errorf("gamma applies only with select ebic")
-	case (p.Name == "tiers" || p.Name == "prior") && method.Undirected(), p.Name == "case-dropping" && !method.Undirected():
+	case (p.Name == "tiers" || p.Name == "prior" || p.Name == "latent") && method.Undirected(), p.Name == "case-dropping" && !method.Undirected():
 		return fmt.Errorf("the algorithm %s takes no %s", method.Name, p.Name)
 	case p.Name == "bins" && !s.Settings.Has("discretise"):
 		return fmt.Errorf("bins applies only with discretise")
@@ -100,6 +118,9 @@ func (s Spec) Resolve(data *stats.Data) Spec {
 	}
 	if s.Settings.Has("score") {
 		defaults["penalty"], defaults["sparsity"] = nil, nil // whoever names a score gets the textbook one
+	}
+	if data.Lossy && s.Task != Test || s.Settings.Has("latent") {
+		defaults["missing"] = "em"
 	}
 	if s.Settings.Has("subject") {
 		defaults["resampling"] = "cluster"
@@ -173,8 +194,10 @@ func (s Spec) suits(p *prepare.Prepared) error {
 	switch {
 	case s.Settings.Text("threshold") == "noise" && (s.Task != Boot || s.Settings.Text("algorithm") == "posterior"):
 		return Usagef("the noise threshold is for the bootstrap of a learner that gives one graph")
-	case data.Pairwise && (name == "kernel" || permutations > 0):
-		return Usagef("the kernel test and permutations need complete rows; use --missing drop")
+	case s.Task == Test && data.Rule == stats.EM:
+		return Usagef("one test needs no EM, as it keeps every row that has its own variables; use --missing drop")
+	case data.Rule == stats.Pairwise && (name == "kernel" || permutations > 0):
+		return Usagef("the kernel test and permutations need complete rows; use --missing em or drop")
 	case permutations > 0 && s.Settings.Has("alpha") && float64(permutations+1)*s.Settings.Number("alpha") < 1:
 		return Usagef("%d permutations can give no p-value as small as alpha, %g; raise one of them", permutations, s.Settings.Number("alpha"))
 	case s.Settings.Has("algorithm"):

@@ -36,6 +36,15 @@ type Result struct {
 	Notices []string
 }
 
+// ResultOf stands for a graph that was given, and not learned. It has no task.
+func ResultOf(g graph.Named) *Result {
+	r := &Result{Nodes: g.Nodes, Spec: Spec{Settings: Settings{}}}
+	for _, e := range g.Edges {
+		r.Pairs = append(r.Pairs, boot.Pair{Edge: e, Strength: 1, Direction: 1})
+	}
+	return r
+}
+
 // Weighted reports whether the pairs have strengths.
 func (r *Result) Weighted() bool {
 	return r.Spec.Resamples() || MethodOf(r.Spec.Settings).Takes("threshold")
@@ -92,7 +101,9 @@ func (r *Result) Oriented() []boot.Pair {
 
 // Undirected reports whether the network is a Markov network or a Gaussian graphical model.
 func (r *Result) Undirected() bool {
-	if r.Grid != nil {
+	if r.Spec.Task == "" {
+		return len(r.Pairs) > 0 && !slices.ContainsFunc(r.Pairs, func(p boot.Pair) bool { return p.Directed })
+	} else if r.Grid != nil {
 		return MethodOf(r.Grid.Cells[r.Grid.Recommended].Settings).Undirected()
 	}
 	return MethodOf(r.Spec.Settings).Undirected()

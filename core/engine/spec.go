@@ -22,6 +22,10 @@ const (
 	Measure  Task = "measures"
 	Score    Task = "score"
 	Test     Task = "test"
+	Fit      Task = "fit"
+	Query    Task = "query"
+	Predict  Task = "predict"
+	Sample   Task = "sample"
 )
 
 // Spec is what to run. Flags, the workbench's form and a session are three views of it.

@@ -24,7 +24,11 @@ func (r *Result) notice(format string, args ...any) {
 }
 
 func (j *Job) learnOnce(ctx context.Context, sample *stats.Sample, workers int) (*Result, error) {
-	if j.method().Undirected() {
+	seen, err := j.see(ctx, sample, wholeData, workers)
+	if err != nil {
+		return nil, err
+	}
+	if sample = seen.Sample; j.method().Undirected() {
 		return j.joinOnce(ctx, sample, workers)
 	}
 	learned, _, err := j.learn(ctx, sample, wholeData, workers)
@@ -119,7 +123,9 @@ func (j *Job) Summarise(ctx context.Context, ensembles Ensembles, workers int) (
 			r.CentralityStability, ensembles = centralityStability(len(r.Nodes), ensembles[last].Done(j.parts[last].count)), ensembles[:last]
 		}
 		j.compareWithNoise(r, ensembles)
-		j.scoreResult(r, j.Data.Data.Weigh(nil))
+		if whole, err := j.whole(ctx, workers); err == nil {
+			j.scoreResult(r, whole.Sample)
+		}
 	}
 	return r, nil
 }

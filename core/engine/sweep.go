@@ -97,13 +97,14 @@ func (j *Job) readReference() error {
 // visit is one resample, with all that the cells can share of it.
 type visit struct {
 	*stats.Sample
+	whole     *stats.Sample // with no missing cell
 	leftOut   []int32
 	logVolume float64
 	families  map[string]float64 // held-out log-likelihoods
 }
 
-func newVisit(sample *stats.Sample, prepared *prepare.Prepared) *visit {
-	v := &visit{Sample: sample.Share(), leftOut: sample.LeftOut(), families: map[string]float64{}}
+func newVisit(seen view, prepared *prepare.Prepared) *visit {
+	v := &visit{Sample: seen.Share(), whole: seen.whole(-1), leftOut: seen.LeftOut(), families: map[string]float64{}}
 	for i := 0; prepared.LogVolume != nil && i < len(v.leftOut); i++ {
 		v.logVolume += prepared.LogVolume[v.leftOut[i]]
 	}
@@ -115,7 +116,7 @@ func (v *visit) judge(families *graph.Graph) *boot.Heldout {
 	for node, parents := range families.Parents {
 		key := fmt.Sprint(node, parents)
 		if _, known := v.families[key]; !known {
-			v.families[key] = bn.FitLocal(v.Sample, node, parents).LogLikelihood(v.Data, v.leftOut)
+			v.families[key] = bn.FitLocal(v.whole, node, parents).LogLikelihood(v.whole.Data, v.leftOut)
 		}
 		h.LogLikelihood += v.families[key]
 	}
@@ -134,18 +135,23 @@ func (j *Job) fillCells(ctx context.Context, workers int, ensembles Ensembles) e
 		type source struct {
 			prepared *prepare.Prepared
 			size     int
+			family   string
 		}
 		visits := map[source]*visit{}
 		for _, cell := range waiting[index] {
 			job := j.cells[cell]
 			ensembles[cell].Learn(ctx, index, 1, func(ctx context.Context, _, _ int) (boot.Replicate, error) {
-				start, key := time.Now(), source{job.Data, job.resampler.Size}
+				start, key := time.Now(), source{job.Data, job.resampler.Size, map[bool]string{true: job.method().Family}[job.Data.Data.Rule == stats.EM]}
 				if visits[key] == nil {
 					sample, err := job.sample(ctx, job.Data.Data, index, 1)
 					if err != nil {
 						return boot.Replicate{}, err
 					}
-					visits[key] = newVisit(sample, job.Data)
+					seen, err := job.see(ctx, sample, index, 1)
+					if err != nil {
+						return boot.Replicate{}, err
+					}
+					visits[key] = newVisit(seen, job.Data)
 				}
 				learned, err := job.learnGraph(ctx, visits[key].Sample, index, 1)
 				if err != nil {

@@ -178,7 +178,7 @@ func (j *Job) joinOnce(ctx context.Context, sample *stats.Sample, workers int) (
 		r.notice("no edge stands out in these data")
 	}
 	if r.Estimates = joined.Estimates; sample.Kind() == stats.AllDiscrete {
-		if logLikelihood, fitted := mn.LogLikelihood(sample, r.Network().Edges); fitted {
+		if _, logLikelihood, err := mn.Fit(ctx, sample, r.Network().Edges, func([][]float64) float64 { return 0 }, fittingBudget/1000); err == nil {
 			r.Estimates = map[string]float64{"loglik": logLikelihood}
 		}
 	}

@@ -27,9 +27,11 @@ type Validation struct {
 
 func (j *Job) checkValidation() error {
 	s := j.Spec.Settings
-	if s.Has("target") {
-		if _, err := j.Data.Variable(s.Text("target")); err != nil {
+	for i, name := range s.List("target") {
+		if _, err := j.Data.Variable(name); err != nil {
 			return Usagef("--target: %w", err)
+		} else if i > 0 {
+			return Usagef("a validation takes one --target")
 		}
 	}
 	if rows := j.Data.Data.Rows; s.Int("folds") > rows {
@@ -57,29 +59,33 @@ func (j *Job) fold(ctx context.Context, index, workers int) (boot.Replicate, err
 	if err != nil {
 		return boot.Replicate{}, err
 	}
-	learned, err := inner.learnGraph(ctx, sample, index, workers)
+	seen, err := inner.see(ctx, sample, index, workers)
+	if err != nil {
+		return boot.Replicate{}, err
+	}
+	learned, err := inner.learnGraph(ctx, seen.Sample, index, workers)
 	if err != nil {
 		return learned, err
 	}
-	model, rows := bn.Fit(sample, inner.families(learned.Edges)), sample.LeftOut()
+	families, rows, whole := inner.families(learned.Edges), sample.LeftOut(), seen.whole(-1)
 	heldout := &boot.Heldout{Rows: len(rows)}
-	for _, local := range model.Locals {
-		heldout.LogLikelihood += local.LogLikelihood(sample.Data, rows)
+	for v, parents := range families.Parents {
+		heldout.LogLikelihood += bn.FitLocal(whole, v, parents).LogLikelihood(whole.Data, rows)
 	}
-	if name := j.Spec.Settings.Text("target"); name != "" {
+	for _, name := range j.Spec.Settings.List("target") {
 		v, err := inner.Data.Variable(name)
 		if err != nil {
 			return boot.Replicate{}, err
 		}
-		for i, prediction := range model.Predict(sample.Data, v, rows) {
-			switch row := rows[i]; {
-			case sample.Intervened != nil && int(sample.Intervened[row]) == v:
-			case sample.Levels[v] == 0:
-				residual := prediction - sample.Values[v][row]
-				heldout.Loss += residual * residual
-			case prediction != float64(sample.Codes[v][row]):
-				heldout.Loss++
+		rows = slices.DeleteFunc(rows, func(row int32) bool {
+			return sample.Missing(v, row) || sample.Intervened != nil && int(sample.Intervened[row]) == v
+		})
+		for i, prediction := range bn.Predict(seen.whole(v), families, v, rows) {
+			miss := math.Abs(prediction - sample.Cell(v, rows[i]))
+			if heldout.Predicted++; sample.Levels[v] > 0 {
+				miss = min(miss, 1)
 			}
+			heldout.Loss += miss * miss
 		}
 	}
 	return boot.Replicate{Heldout: heldout}, finite(heldout)
@@ -104,7 +110,7 @@ func (j *Job) validated(ctx context.Context, workers int, folds []boot.Replicate
 			return nil, fmt.Errorf("fold %d: %s", fold.Index+1, fold.Failure)
 		}
 		losses = append(losses, -h.LogLikelihood/float64(h.Rows))
-		sum = boot.Heldout{Rows: sum.Rows + h.Rows, LogLikelihood: sum.LogLikelihood + h.LogLikelihood, Loss: sum.Loss + h.Loss}
+		sum = boot.Heldout{Rows: sum.Rows + h.Rows, LogLikelihood: sum.LogLikelihood + h.LogLikelihood, Predicted: sum.Predicted + h.Predicted, Loss: sum.Loss + h.Loss}
 	}
 	inner, sample := j, j.Data.Data.Weigh(nil)
 	var err error
@@ -125,8 +131,8 @@ func (j *Job) validated(ctx context.Context, workers int, folds []boot.Replicate
 	if len(losses) > 1 { // repeats reuse the rows, and so do not shrink the error
 		r.Validation.LogLossError = stat.StdDev(losses, nil) / math.Sqrt(float64(len(losses)/repeats))
 	}
-	if v, err := j.Data.Variable(j.Spec.Settings.Text("target")); err == nil && j.Data.Data.Levels[v] > 0 {
-		r.Validation.Misclassified = new(sum.Loss / float64(sum.Rows))
+	if v, err := j.Data.Variable(Format(j.Spec.Settings["target"])); err == nil && j.Data.Data.Levels[v] > 0 {
+		r.Validation.Misclassified = new(sum.Loss / float64(max(sum.Predicted, 1)))
 	} else if err == nil {
 		r.Validation.RSS = new(sum.Loss / float64(repeats))
 	}

@@ -36,8 +36,13 @@ type Result struct {
 // Len is the number of nodes.
 func (p *Problem) Len() int { return len(p.Sample.Levels) }
 
-// Rows is the sum of the weights.
-func (p *Problem) Rows() float64 { return floats.Sum(p.Sample.Selected().Weight) }
+// Rows is the sum of the weights or, where cells are missing, of those of the rows that have a pair.
+func (p *Problem) Rows() float64 {
+	if p.Sample.Rule != stats.Complete {
+		return p.Sample.Moments().N
+	}
+	return floats.Sum(p.Sample.Selected().Weight)
+}
 
 // Each spreads work over the workers, until the context ends.
 func (p *Problem) Each(n int, work func(worker, index int)) {
@@ -71,7 +76,7 @@ func (p *Problem) Moments() *stats.Moments {
 
 // vectors returns columns whose products are the correlations, or nil where only a matrix can give those.
 func (p *Problem) vectors() [][]float64 {
-	if p.Correlation == "polychoric" || p.Sample.Pairwise {
+	if p.Correlation == "polychoric" || p.Sample.Rule != stats.Complete {
 		return nil
 	}
 	return stats.Standardise(p.scored().Values, p.Sample.Selected())

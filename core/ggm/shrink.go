@@ -107,24 +107,14 @@ func (p *Problem) shrink() (shrunken, error) {
 	if vectors != nil && len(vectors[0]) < n {
 		return p.shrinkWide(vectors)
 	}
-	m, squares, spread := p.Moments(), 0.0, 0.0
-	for v := range n {
-		for _, r := range m.Correlation.Row(v)[:v] {
-			squares, spread = squares+2*r*r, spread+2*(1-r*r)*(1-r*r) // a normal sample's, where there are no columns to tell
-		}
-	}
+	m := p.Moments()
+	spread, squares := m.Squares()
 	if vectors != nil {
 		spread = p.fourthMoments(vectors) - squares
 	}
-	s, matrix := shrunken{intensity: intensity(spread, squares, m.N), variances: make([]float64, n)}, mat.NewSymDense(n, nil)
-	for v := range n {
-		for u, r := range m.Correlation.Row(v)[:v] {
-			matrix.SetSym(u, v, (1-s.intensity)*r)
-		}
-		matrix.SetSym(v, v, 1)
-	}
-	var factor mat.Cholesky
-	if !factor.Factorize(matrix) || factor.InverseTo(matrix) != nil {
+	s := shrunken{intensity: stats.Intensity(spread, squares, m.N), variances: make([]float64, n)}
+	matrix := m.Correlation.Shrunken(s.intensity).Symmetric()
+	if !stats.Invert(matrix) {
 		return s, errSingular
 	}
 	partial := stats.NewMatrix(n)
@@ -136,14 +126,6 @@ func (p *Problem) shrink() (shrunken, error) {
 	}
 	s.partial = p.entriesOf(partial)
 	return s, nil
-}
-
-// intensity is Σ var(r) / Σ r² over the pairs, and never quite 0, so that the estimate has an inverse.
-func intensity(spread, squares, rows float64) float64 {
-	if squares <= 0 || rows <= 1 {
-		return 1
-	}
-	return min(max(spread/(rows-1)/squares, 1e-6), 1)
 }
 
 // fourthMoments sums, over ordered pairs of standardised columns, the mean square of their product.
@@ -169,7 +151,7 @@ func (p *Problem) shrinkWide(vectors [][]float64) (shrunken, error) {
 	var gram mat.SymDense
 	gram.SymOuterK(1, z.T())
 	squares := math.Pow(mat.Norm(&gram, 2), 2) - gram.Trace() // a column has length 1, or 0 if constant
-	s := shrunken{intensity: min(intensity(p.fourthMoments(vectors)-squares, squares, p.Rows()), 1-1e-9), variances: make([]float64, len(vectors))}
+	s := shrunken{intensity: min(stats.Intensity(p.fourthMoments(vectors)-squares, squares, p.Rows()), 1-1e-9), variances: make([]float64, len(vectors))}
 	for i := range rows {
 		gram.SetSym(i, i, gram.At(i, i)+s.intensity/(1-s.intensity))
 	}

@@ -52,47 +52,6 @@ func (g *Graph) missingAmong(nodes []int) (missing int) {
 // IsClique reports whether all the nodes are adjacent.
 func (g *Graph) IsClique(nodes []int) bool { return g.missingAmong(nodes) == 0 }
 
-// Triangulate makes an undirected graph chordal by always eliminating the node
-// that needs fewest new edges. It returns those edges, and none if it was chordal.
-func (g *Graph) Triangulate() (added []Edge) {
-	n := g.Len()
-	rest, fill, stale := NewBitRows(n, n), make([]int, n), NewBits(n)
-	for v, neighbours := range g.Neighbours {
-		stale.Add(v)
-		for _, u := range neighbours {
-			rest[v].Add(u)
-		}
-	}
-	for range n {
-		for v := range stale.All() {
-			fill[v] = 0 // twice the missing edges
-			degree := rest[v].Shared(rest[v])
-			for u := range rest[v].All() {
-				fill[v] += degree - 1 - rest[v].Shared(rest[u])
-			}
-		}
-		clear(stale)
-		v := slices.Index(fill, slices.Min(fill))
-		for u := range rest[v].All() {
-			rest[u].Remove(v)
-			for w := range rest[v].All() {
-				if w != u && !rest[u].Has(w) {
-					if rest[u].Add(w); u < w {
-						added = append(added, Edge{From: u, To: w})
-						g.AddUndirected(u, w)
-					}
-				}
-			}
-			if stale.Add(u); fill[v] > 0 {
-				stale.Merge(rest[u])
-			}
-		}
-		fill[v] = n * n
-	}
-	SortEdges(added)
-	return added
-}
-
 // MaximalCliques lists those of any undirected graph, largest first. A dense one can have very many.
 func (g *Graph) MaximalCliques() (cliques [][]int) {
 	other := simple.NewUndirectedGraph()

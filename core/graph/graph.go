@@ -65,6 +65,15 @@ func Member(n int, edges []Edge) *Graph {
 	return g
 }
 
+// Undirected returns the graph in which no edge has a direction.
+func Undirected(n int, edges []Edge) *Graph {
+	g := New(n)
+	for _, e := range edges {
+		g.AddUndirected(e.From, e.To)
+	}
+	return g
+}
+
 // Len is the number of nodes.
 func (g *Graph) Len() int { return len(g.Parents) }
 

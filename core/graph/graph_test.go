@@ -99,7 +99,7 @@ func TestTriangulationGivesAPerfectSequenceOfAllCliques(t *testing.T) {
 	for range 300 {
 		g := fixture.DAG(random, 9, 0.22).Moral()
 		_, wasChordal := g.Cliques()
-		if added := g.Triangulate(); wasChordal != (len(added) == 0) {
+		if added, _ := g.Triangulate(); wasChordal != (len(added) == 0) {
 			t.Fatalf("chordal %t, yet added %v", wasChordal, added)
 		}
 		cliques, chordal := g.Cliques()

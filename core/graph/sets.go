@@ -66,6 +66,9 @@ func (b Bits) Shared(other Bits) int {
 	return count
 }
 
+// Count is the number of members.
+func (b Bits) Count() int { return b.Shared(b) }
+
 // Remove takes i out of the set.
 func (b Bits) Remove(i int) { b[i>>6] &^= 1 << (i & 63) }
 

@@ -30,7 +30,7 @@ func Chordal(p *ggm.Problem, scorer score.Scorer) ([]graph.Edge, error) {
 			s.AddUndirected(pair[0], pair[1])
 		}
 	}
-	if slices.ContainsFunc(s.Triangulate(), func(e graph.Edge) bool { return !p.Rules.Allows(e.From, e.To) }) {
+	if added, _ := s.Triangulate(); slices.ContainsFunc(added, func(e graph.Edge) bool { return !p.Rules.Allows(e.From, e.To) }) {
 		return nil, errors.New("the required edges form a cycle whose chord is forbidden; require another chord")
 	}
 	for v := 0; v < n && p.Context.Err() == nil; v++ {

@@ -44,15 +44,8 @@ func measure(p *ggm.Problem, alpha float64) information {
 
 // shrunkenInformation draws a table's shares towards equal ones, by Hausser and Strimmer's (2009) intensity.
 func shrunkenInformation(t stats.Table) (nats float64) {
-	n, squares, equal := 0.0, 0.0, 1/float64(len(t.Counts))
-	for _, count := range t.Counts {
-		n, squares = n+float64(count), squares+float64(count)*float64(count)
-	}
-	squares /= n * n
-	intensity := 1.0
-	if squares > equal && n > 1 {
-		intensity = min(1, (1-squares)/((n-1)*(squares-equal)))
-	}
+	intensity, n := stats.TableIntensity(t.Counts)
+	equal := 1 / float64(len(t.Counts))
 	margins := make([]float64, t.Width+len(t.Counts)/t.Width)
 	for cell, count := range t.Counts {
 		if share := intensity*equal + (1-intensity)*float64(count)/n; share > 0 {

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"edgewise/core/ggm"
 	"edgewise/core/graph"
+	"edgewise/core/infer"
 	"edgewise/core/internal/fixture"
 	"edgewise/core/score"
 	"edgewise/core/stats"
@@ -42,17 +45,35 @@ func TestChordalStaysChordalAndEndsAtALocalOptimum(t *testing.T) {
 	}
 }
 
-func TestProportionalFittingAgreesWithTheClosedForm(t *testing.T) {
-	random := fixture.Random(1)
-	sample := fixture.Sample(random, fixture.DAG(random, 4, 0.8), []int{2, 3, 2, 3}, 800).Weigh(nil)
-	path := []graph.Edge{{From: 0, To: 1}, {From: 1, To: 2}, {From: 2, To: 3}}
-	cycle := append(slices.Clone(path), graph.Edge{From: 0, To: 3})
-	chorded := append(slices.Clone(cycle), graph.Edge{From: 0, To: 2})
-	least, _ := LogLikelihood(sample, path)
-	middle, fitted := LogLikelihood(sample, cycle)
-	most, _ := LogLikelihood(sample, chorded)
-	if scaled := scaleToMargins(sample, stats.Sequence(0, 4), graph.New(4, chorded...)); !fitted || middle < least || middle > most || math.Abs(scaled-most) > 1e-6 {
-		t.Error(least, middle, most, scaled)
+func TestAFittedNetworkHasTheObservedMargins(t *testing.T) {
+	for seed := range 30 {
+		random := fixture.Random(seed)
+		sample := fixture.Sample(random, fixture.DAG(random, 6, 0.5), []int{2, 3, 2, 3, 2, 2}, 800).Weigh(nil)
+		edges := fixture.DAG(random, 6, 0.45).Edges()
+		factors, logLikelihood, err := Fit(t.Context(), sample, edges, func([][]float64) float64 { return 0 }, 1e9)
+		m := fixture.Model(random, graph.New(6), sample.Levels, 0)
+		m.Undirected, m.Factors = true, factors
+		n, otherErr := infer.Compile(t.Context(), m)
+		if err != nil || otherErr != nil {
+			t.Fatal(err, otherErr)
+		}
+		all, _ := n.Ask(t.Context(), infer.Question{Targets: stats.Sequence(0, 6), Joint: true})
+		rows := make([][]float64, sample.Rows)
+		for row := range rows {
+			for v := range 6 {
+				rows[row] = append(rows[row], sample.Cell(v, int32(row)))
+			}
+			logLikelihood -= math.Log(all.Joint[m.Place(rows[row], stats.Sequence(0, 6))])
+		}
+		for _, e := range edges {
+			pair, _ := n.Ask(t.Context(), infer.Question{Targets: []int{e.From, e.To}, Joint: true})
+			for _, values := range rows {
+				pair.Joint[m.Place(values, []int{e.From, e.To})] -= 1. / 800
+			}
+			if floats.Norm(pair.Joint, 1) > 1e-3 || math.Abs(logLikelihood) > 1e-6 {
+				t.Fatalf("seed %d, %v: %v, %g", seed, e, pair.Joint, logLikelihood)
+			}
+		}
 	}
 }
 

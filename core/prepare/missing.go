@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"edgewise/core/data"
+	"edgewise/core/stats"
 )
 
 // minRows is the fewest rows that show a dependence short of a perfect one.
@@ -16,13 +17,27 @@ const minRows = 3
 func (p *Prepared) dropIncomplete(context.Context) error {
 	gappy := p.used(func(c *Column) bool { return c.Missing > 0 })
 	binned := p.options.Discretise != ""
-	switch {
+	incomplete := func(row int) bool {
+		return slices.ContainsFunc(gappy, func(c *Column) bool { return c.IsMissing(row) })
+	}
+	lost := 0
+	for row := 0; len(gappy) > 0 && row < p.rows; row++ {
+		if incomplete(row) {
+			lost++
+		}
+	}
+	switch p.lossy = 20*lost > p.rows; {
 	case len(gappy) == 0:
+	case p.options.Missing == "em" || p.options.Missing == "" && p.lossy:
+		p.notice("%d of %d rows have missing values, in %s: EM fills them in, which assumes that they are missing at random; --missing drop leaves those rows out",
+			lost, p.rows, costs(gappy))
+		p.dropUninformative()
+		p.rule, gappy = stats.EM, nil
 	case p.options.Missing == "pairwise" && (binned || p.options.Cuts != nil || len(p.used(discrete)) > 0):
-		return fmt.Errorf("--missing pairwise needs columns that are all continuous; use drop or level")
+		return fmt.Errorf("--missing pairwise needs columns that are all continuous; use em, drop or level")
 	case p.options.Missing == "pairwise":
 		p.notice("missing cells in %s: each correlation uses the rows that have both its columns", data.List(namesOf(gappy)))
-		gappy = nil
+		p.rule, gappy = stats.Pairwise, nil
 	case p.options.Missing == "level":
 		levelled := func(c *Column) bool { return discrete(c) || binned }
 		if kept := p.used(func(c *Column) bool { return c.Missing > 0 && levelled(c) }); len(kept) > 0 {
@@ -31,7 +46,9 @@ func (p *Prepared) dropIncomplete(context.Context) error {
 		gappy = slices.DeleteFunc(gappy, levelled)
 	}
 	if len(gappy) > 0 {
-		p.dropRows(gappy)
+		before := p.rows
+		p.dropRows(incomplete)
+		p.notice("dropped %d of %d rows for missing values, in %s%s", before-p.rows, before, costs(gappy), map[bool]string{true: "; --missing em keeps them"}[p.lossy])
 	}
 	if p.rows < minRows {
 		p.problem("learning needs %d complete rows, and the table has %d", minRows, p.rows)
@@ -42,33 +59,42 @@ func (p *Prepared) dropIncomplete(context.Context) error {
 	return nil
 }
 
-func (p *Prepared) dropRows(gappy []*Column) {
-	incomplete := make([]bool, p.rows)
-	for _, c := range gappy {
-		for row := range incomplete {
-			if !incomplete[row] && c.IsMissing(row) {
-				incomplete[row] = true
-				p.rows--
-			}
+// dropUninformative drops the rows that EM could only make up: the empty ones, and those that lack the value that was set by force.
+func (p *Prepared) dropUninformative() {
+	columns, before := p.used(every), p.rows
+	p.dropRows(func(row int) bool {
+		if p.intervened != nil && p.intervened[row] >= 0 && p.Columns[p.intervened[row]].Used && p.Columns[p.intervened[row]].IsMissing(row) {
+			return true
+		}
+		return !slices.ContainsFunc(columns, func(c *Column) bool { return !c.IsMissing(row) })
+	})
+	if p.rows < before {
+		p.notice("dropped %s with no value at all, or none where it was set by force", data.Count(before-p.rows, "row"))
+	}
+}
+
+func (p *Prepared) dropRows(drop func(row int) bool) {
+	dropped := make([]bool, p.rows)
+	for row := range dropped {
+		if dropped[row] = drop(row); dropped[row] {
+			p.rows--
 		}
 	}
 	for _, c := range p.used(every) {
-		c.codes, c.values = complete(c.codes, incomplete), complete(c.values, incomplete)
+		c.codes, c.values = complete(c.codes, dropped), complete(c.values, dropped)
 	}
 	for _, byRow := range []*[]int32{&p.intervened, &p.Kept, &p.Subjects, &p.Strata} {
-		*byRow = complete(*byRow, incomplete)
+		*byRow = complete(*byRow, dropped)
 	}
+}
 
-	slices.SortStableFunc(gappy, func(a, b *Column) int { return b.Missing - a.Missing })
-	costs := make([]string, len(gappy))
-	for i, c := range gappy {
-		costs[i] = fmt.Sprintf("%s (%d)", c.Name, c.Missing)
+// costs lists columns with their missing cells, most first.
+func costs(gappy []*Column) string {
+	var entries []string
+	for _, c := range slices.SortedStableFunc(slices.Values(gappy), func(a, b *Column) int { return b.Missing - a.Missing }) {
+		entries = append(entries, fmt.Sprintf("%s (%d)", c.Name, c.Missing))
 	}
-	dropped, advice := len(incomplete)-p.rows, ""
-	if 20*dropped > len(incomplete) {
-		advice = "; to keep more, --ignore such columns or see --missing"
-	}
-	p.notice("dropped %d of %d rows for missing values, in %s%s", dropped, len(incomplete), data.List(costs), advice)
+	return data.List(entries)
 }
 
 func complete[T any](cells []T, incomplete []bool) []T {
@@ -105,7 +131,7 @@ func (p *Prepared) setAsideConstant(constant func(*Column) bool) {
 	p.notice("set aside %s with one value in the rows used: %s", data.Count(len(columns), "column"), data.List(namesOf(columns)))
 }
 
-// settleLevels numbers the levels that occur, with missing as the last. They
+// settleLevels numbers the levels that occur, with missing as the last unless EM is to fill it. They
 // then stay fixed through all resampling.
 func (p *Prepared) settleLevels(context.Context) error {
 	for _, c := range p.used(discrete) {
@@ -115,10 +141,10 @@ func (p *Prepared) settleLevels(context.Context) error {
 		}
 		var renumbered [256]uint8
 		changed := false
-		c.levels = 0
+		c.levels, renumbered[data.Missing] = 0, data.Missing
 		for code := range seen {
-			if seen[code] {
-				renumbered[code], changed = uint8(c.levels), changed || code != c.levels
+			if seen[code] && (code != data.Missing || p.rule != stats.EM) {
+				renumbered[code], changed, c.occurring = uint8(c.levels), changed || code != c.levels, append(c.occurring, uint8(code))
 				c.levels++
 			}
 		}

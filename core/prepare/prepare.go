@@ -22,7 +22,8 @@ type Options struct {
 
 	Interventions   string   // the column that names each row's perturbed variable
 	Subject, Strata string   // the columns that group the rows
-	Missing         string   // "drop", "pairwise" or "level"
+	Missing         string   // "drop", "em", "pairwise" or "level"; empty for drop, unless that loses over 5% of the rows
+	Latent          []string // NAME, NAME=LEVELS or NAME=continuous
 	Transform       []string // NAME or COLUMN=NAME
 	Top             int      // keep so many continuous columns, by variance
 	Discretise      string   // "quantile", "interval" or "hartemink"
@@ -45,10 +46,13 @@ type Column struct {
 	chosen    bool // the user gave its type
 	wasLevels bool // it holds numbers only because the method needs them
 	cutByUser bool
-	logWidths []float64 // of each row's bin, if binned
-	codes     []uint8   // the working copy, if discrete
-	levels    int       // 0 if continuous
-	values    []float64 // the working copy, if continuous
+	logged    bool
+	knots     [][2]float64 // of its rescaling
+	occurring []uint8      // the codes, as read or binned, of its levels
+	logWidths []float64    // of each row's bin, if binned
+	codes     []uint8      // the working copy, if discrete
+	levels    int          // 0 if continuous
+	values    []float64    // the working copy, if continuous
 }
 
 // Prepared is a table ready for learning, unless it has Problems.
@@ -69,6 +73,8 @@ type Prepared struct {
 	options    Options
 	names      []string // of Columns
 	rows       int
+	rule       stats.Rule
+	lossy      bool
 	intervened []int32 // by row, a position in Columns or −1
 }
 
@@ -82,7 +88,7 @@ func Prepare(ctx context.Context, table *data.Table, options Options) (*Prepared
 	}
 	steps := []func(context.Context) error{
 		p.setTypes, p.readInterventions, p.readGroups, p.takeLogs, p.keepTop, p.dropIncomplete, p.dropConstant,
-		p.rescale, p.discretise, p.settleLevels, p.dropCollinear, p.noteDuplicates,
+		p.rescale, p.discretise, p.settleLevels, p.dropCollinear, p.noteDuplicates, p.addLatent,
 	}
 	for _, step := range steps {
 		if err := errors.Join(ctx.Err(), step(ctx)); err != nil {
@@ -176,10 +182,9 @@ func namesOf(columns []*Column) []string {
 
 func (p *Prepared) assemble() {
 	columns := p.used(every)
-	p.Names, p.Data = namesOf(columns), &stats.Data{Rows: p.rows}
+	p.Names, p.Data = namesOf(columns), &stats.Data{Rows: p.rows, Rule: p.rule, Lossy: p.lossy}
 	for _, c := range columns {
 		p.Data.Levels, p.Data.Codes, p.Data.Values = append(p.Data.Levels, c.levels), append(p.Data.Codes, c.codes), append(p.Data.Values, c.values)
-		p.Data.Pairwise = p.Data.Pairwise || p.options.Missing == "pairwise" && c.Missing > 0
 	}
 	for _, c := range columns {
 		for row := 0; c.logWidths != nil && row < p.rows; row++ {

@@ -61,7 +61,7 @@ func (p *Prepared) takeLogs(context.Context) error {
 				p.Table.Place(row), c.Name, c.Cell(row))
 			continue
 		}
-		c.values = mapped(c.values, math.Log)
+		c.values, c.logged = mapped(c.values, math.Log), true
 	}
 	return err
 }
@@ -73,12 +73,19 @@ func (p *Prepared) rescale(context.Context) error {
 		return err
 	}
 	for _, c := range columns {
-		c.values = mapped(stats.Quantiles(c.values), mathext.NormalQuantile)
+		scores := mapped(stats.Quantiles(c.values), mathext.NormalQuantile)
+		c.values, c.knots = scores, knotsOf(c.values, scores)
 	}
 	columns, err = p.transformed("standardise")
 	for _, c := range columns {
 		mean, sd := stat.MeanStdDev(p.training(c.values), nil)
 		c.values = mapped(c.values, func(x float64) float64 { return (x - mean) / sd })
+		for i := range c.knots {
+			c.knots[i][1] = (c.knots[i][1] - mean) / sd
+		}
+		if c.knots == nil {
+			c.knots = [][2]float64{{mean, 0}, {mean + sd, 1}}
+		}
 	}
 	return err
 }

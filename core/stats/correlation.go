@@ -1,6 +1,10 @@
 package stats
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 const (
 	panelWidth = 8   // columns packed side by side for multiplyTile
@@ -41,6 +45,29 @@ func (m Matrix) At(i, j int) float64 { return m.Values[i*m.Stride+j] }
 type Rows struct {
 	Index  []int32
 	Weight []float64
+}
+
+// Add lists one more row.
+func (r *Rows) Add(row int32, weight float64) {
+	r.Index, r.Weight = append(r.Index, row), append(r.Weight, weight)
+}
+
+// Where keeps the rows that pass a test.
+func (r Rows) Where(keep func(row int32) bool) (kept Rows) {
+	for i, row := range r.Index {
+		if keep(row) {
+			kept.Add(row, r.Weight[i])
+		}
+	}
+	return kept
+}
+
+// Mean is that of a column in some rows, or 0 if there are none.
+func Mean(column []float64, rows Rows) float64 {
+	if len(rows.Index) == 0 {
+		return 0
+	}
+	return findCentre(column, rows, floats.Sum(rows.Weight)).mean
 }
 
 // AllRows numbers so many rows.
@@ -113,7 +140,7 @@ func findCentre(column []float64, rows Rows, total float64) centre {
 		spread += math.Abs(offset)
 	}
 	if spread == 0 {
-		return centre{}
+		return centre{mean: first}
 	}
 	return centre{first + sum/total, math.Min(float64(len(rows.Index))/spread, math.MaxFloat64)}
 }

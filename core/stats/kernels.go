@@ -2,9 +2,16 @@ package stats
 
 import "math"
 
+// FoldColumn appends a digit to each row's number: cell·levels + code.
+func FoldColumn(cell []uint32, codes []uint8, levels uint32) {
+	vectors := len(cell) &^ 7
+	foldColumn(cell[:vectors], codes, levels)
+	foldColumnPortable(cell[vectors:], codes[vectors:], levels)
+}
+
 // The portable kernels. Each has a twin in assembly that gives the same bits.
 
-// foldColumnPortable appends a digit to each row's number: cell·levels + code.
+// foldColumnPortable is FoldColumn for whole vectors of 8.
 func foldColumnPortable(cell []uint32, codes []uint8, levels uint32) {
 	for i, code := range codes[:len(cell)] {
 		cell[i] = cell[i]*levels + uint32(code)

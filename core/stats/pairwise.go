@@ -53,7 +53,7 @@ func CorrelatePairwise(columns [][]float64, rows Rows) *Moments {
 // estimates are known to be off by that much, and stopping at 0 would feign
 // an exact relation.
 func Repair(m Matrix) {
-	whole := mat.NewSymDense(m.Stride, m.Values).SliceSym(0, m.Size)
+	whole := m.Symmetric()
 	var eigen mat.EigenSym
 	if new(mat.Cholesky).Factorize(whole) || !eigen.Factorize(whole, false) {
 		return

@@ -73,6 +73,15 @@ func (r *Regression) Fit(m Matrix, target int, given, candidates []int) {
 	r.LogDet += math.Log(determinant)
 }
 
+// Slope is the i-th given variable's coefficient in the variables' own units, for a regression on their correlations.
+func (r *Regression) Slope(m *Moments, i int) float64 {
+	if m.Constant(r.variables[i]) {
+		return 0
+	}
+	standard, _ := r.Coefficient(i)
+	return standard * math.Exp((m.LogVariance[r.variables[r.given]]-m.LogVariance[r.variables[i]])/2)
+}
+
 // Coefficient returns the i-th given variable's coefficient, and its precision:
 // the inverse of its variance given the others. Leaving the variable out would
 // raise the target's variance by coefficient²/precision.

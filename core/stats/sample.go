@@ -14,16 +14,53 @@ type Data struct {
 	Codes  [][]uint8   // nil for a continuous variable
 	Values [][]float64 // nil for a discrete variable
 
-	Pairwise   bool    // Values may hold NaN for a missing cell
+	Rule       Rule    // for missing cells, which are NaN or the code 255
+	Lossy      bool    // dropping the incomplete rows loses, or would lose, over 5%
 	Intervened []int32 // by row, the variable that was set by force, or −1; nil if none ever was
 
 	arrange  sync.Once
 	discrete *Discrete
 }
 
+// Rule is what is done about missing cells.
+type Rule int
+
+// The rules.
+const (
+	Complete Rule = iota // there are none
+	Pairwise
+	EM
+)
+
+// Cell is a value, or a level's position. It is NaN if missing.
+func (d *Data) Cell(v int, row int32) float64 {
+	if d.Levels[v] == 0 {
+		return d.Values[v][row]
+	} else if code := d.Codes[v][row]; code != math.MaxUint8 {
+		return float64(code)
+	}
+	return math.NaN()
+}
+
+// Missing reports whether a cell has no value.
+func (d *Data) Missing(v int, row int32) bool { return math.IsNaN(d.Cell(v, row)) }
+
+// Mask makes missing the cells that another table lacks.
+func (d *Data) Mask(like *Data) {
+	for v := 0; like.Rule != Complete && v < len(d.Levels); v++ {
+		for row := range int32(d.Rows) {
+			if missing := like.Missing(v, row); missing && d.Levels[v] > 0 {
+				d.Codes[v][row] = math.MaxUint8
+			} else if missing {
+				d.Values[v][row] = math.NaN()
+			}
+		}
+	}
+}
+
 // Shallow returns a copy whose columns can be replaced.
 func (d *Data) Shallow() *Data {
-	return &Data{Rows: d.Rows, Levels: d.Levels, Codes: slices.Clone(d.Codes), Values: slices.Clone(d.Values), Pairwise: d.Pairwise, Intervened: d.Intervened}
+	return &Data{Rows: d.Rows, Levels: d.Levels, Codes: slices.Clone(d.Codes), Values: slices.Clone(d.Values), Rule: d.Rule, Lossy: d.Lossy, Intervened: d.Intervened}
 }
 
 // Kind says which sorts of variable a table has.
@@ -86,12 +123,35 @@ func (d *Data) Weigh(weights []int32) *Sample {
 	s := &Sample{Data: d, Weights: weights}
 	s.Selected = sync.OnceValue(func() Rows { return SelectRows(weights, d.Rows) })
 	s.Moments = sync.OnceValue(func() *Moments {
-		if d.Pairwise {
-			return CorrelatePairwise(d.Values, s.Selected())
-		}
-		return Correlate(d.Values, s.Selected())
+		m, _ := s.correlate()
+		return m
 	})
 	return s
+}
+
+// correlate gives the means only where they take more than averaging.
+func (s *Sample) correlate() (m *Moments, means []float64) {
+	switch s.Rule {
+	case Pairwise:
+		return CorrelatePairwise(s.Values, s.Selected()), nil
+	case EM:
+		return CorrelateEM(s.Values, s.Selected())
+	}
+	return Correlate(s.Values, s.Selected()), nil
+}
+
+// MeansAndMoments are those of continuous variables.
+func (s *Sample) MeansAndMoments() (*Moments, []float64) {
+	m, means := s.correlate()
+	for v := len(means); v < len(s.Values); v++ {
+		means = append(means, Mean(s.Values[v], s.Selected().Where(func(row int32) bool { return !s.Missing(v, row) })))
+	}
+	return m, means
+}
+
+// Only is the sample of some continuous variables.
+func (s *Sample) Only(variables []int) *Sample {
+	return (&Data{Rows: s.Rows, Levels: make([]int, len(variables)), Codes: make([][]uint8, len(variables)), Values: s.Columns(variables...), Rule: s.Rule}).Weigh(s.Weights)
 }
 
 // NewCounter returns a counter of the sample's discrete variables.

@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"edgewise/core/data"
+	"edgewise/core/infer"
+	"edgewise/core/model"
+	"edgewise/core/stats"
+)
+
+// Prediction is a node's posterior in each row of a table.
+type Prediction struct {
+	Target     *model.Variable
+	Posteriors []infer.Posterior
+	Judged     int     // the rows that have a value of their own
+	Loss       float64 // in those, the share predicted wrongly, or the root mean square error on the model's scale
+	Notices    []string
+}
+
+// Best is the likeliest level in a row, or the mean.
+func (p *Prediction) Best(row int) float64 {
+	if p.Target.Discrete() {
+		return float64(floats.MaxIdx(p.Posteriors[row].Probabilities))
+	}
+	return p.Posteriors[row].Mean
+}
+
+// Table lays out the first so many rows, numbered from 1. A continuous prediction has its 95% interval, in the data's units.
+func (p *Prediction) Table(count int, probability func(float64) string) [][]string {
+	const normalPoint = 1.959964
+	header := []string{"row", p.Target.Name}
+	for _, level := range p.Target.Levels {
+		header = append(header, "P("+level+")")
+	}
+	if !p.Target.Discrete() {
+		header = append(header, "low", "high")
+	}
+	rows := [][]string{header}
+	for row, posterior := range p.Posteriors[:min(count, len(p.Posteriors))] {
+		cells := append(make([]string, 0, len(header)), strconv.Itoa(row+1), p.Target.Format(p.Best(row)))
+		for _, x := range posterior.Probabilities {
+			cells = append(cells, probability(x))
+		}
+		if !p.Target.Discrete() {
+			cells = append(cells, p.Target.Format(posterior.Mean-normalPoint*posterior.SD), p.Target.Format(posterior.Mean+normalPoint*posterior.SD))
+		}
+		rows = append(rows, cells)
+	}
+	return rows
+}
+
+// Predict reads a table against a model. With no target named, it predicts the one node that has no column.
+func (d *Dataset) Predict(ctx context.Context, n *infer.Network, s Settings) (*Prediction, error) {
+	table, err := d.Table(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	cells, absent, err := readAgainst(n, table)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", table.Name, err)
+	}
+	targets := s.List("target")
+	if targets == nil && len(absent) == 1 {
+		targets = absent
+	}
+	if len(targets) != 1 {
+		return nil, Usagef("name one node to predict, with --target")
+	}
+	v, err := n.Find(targets[0])
+	if err != nil {
+		return nil, Usagef("--target: %w", err)
+	}
+	p := &Prediction{Target: &n.Nodes[v].Variable, Notices: slices.Clone(table.Notices)}
+	if absent = slices.DeleteFunc(absent, func(name string) bool { return name == p.Target.Name }); len(absent) == len(n.Nodes)-1 && len(absent) > 0 {
+		return nil, fmt.Errorf("%s has no column to predict from; the model's nodes are %s", table.Name, data.List(n.Names()))
+	} else if len(absent) > 0 {
+		p.Notices = append(p.Notices, "these nodes have no column, and count as unknown: "+data.List(absent))
+	}
+	p.Posteriors, err = n.Predict(ctx, cells, v)
+	if row, is := errors.AsType[infer.ImpossibleRowError](err); is {
+		return nil, fmt.Errorf("%s: the model gives the values of %s no chance together; --estimator bayes leaves nothing impossible", table.Name, table.Place(row.Row))
+	} else if err != nil {
+		return nil, err
+	}
+	for row := range p.Posteriors {
+		if miss := p.Best(row) - cells.Cell(v, int32(row)); p.Target.Discrete() && !math.IsNaN(miss) {
+			p.Judged, p.Loss = p.Judged+1, p.Loss+min(math.Abs(miss), 1)
+		} else if !math.IsNaN(miss) {
+			p.Judged, p.Loss = p.Judged+1, p.Loss+miss*miss
+		}
+	}
+	if p.Loss /= float64(max(p.Judged, 1)); !p.Target.Discrete() {
+		p.Loss = math.Sqrt(p.Loss)
+	}
+	return p, nil
+}
+
+// readAgainst gives each node the column of its name, and lists those that have none.
+func readAgainst(n *infer.Network, table *data.Table) (cells *stats.Data, absent []string, err error) {
+	cells = n.NewTable(table.Rows)
+	exact, folded := map[string]*data.Column{}, map[string]*data.Column{}
+	for _, c := range table.Columns {
+		if exact[c.Name] = c; !slices.ContainsFunc(n.Nodes, func(node model.Node) bool { return node.Name == c.Name }) {
+			folded[data.Fold(c.Name)] = c
+		}
+	}
+	for v := range n.Nodes {
+		x := &n.Nodes[v].Variable
+		c := exact[x.Name]
+		if c == nil {
+			c = folded[data.Fold(x.Name)]
+		}
+		if c == nil {
+			absent = append(absent, x.Name)
+		} else if c.Doubt != "" {
+			return nil, nil, fmt.Errorf("column %s: %s", c.Name, c.Doubt)
+		}
+		known := map[string]float64{}
+		for row := range table.Rows {
+			value, err := readCell(x, c, row, known)
+			switch {
+			case err != nil:
+				return nil, nil, fmt.Errorf("%s, column %s: %w", table.Place(row), c.Name, err)
+			case !x.Discrete():
+				cells.Values[v][row] = value
+			case math.IsNaN(value):
+				cells.Codes[v][row] = data.Missing
+			default:
+				cells.Codes[v][row] = uint8(value)
+			}
+		}
+	}
+	return cells, absent, nil
+}
+
+func readCell(x *model.Variable, c *data.Column, row int, known map[string]float64) (value float64, err error) {
+	switch numeric := !x.Discrete() || x.Cuts != nil; {
+	case c == nil:
+		return math.NaN(), nil
+	case numeric && c.Values != nil && !math.IsNaN(c.Values[row]):
+		return x.Value(c.Values[row])
+	case numeric && c.Numbers != nil && !c.IsMissing(row):
+		return x.Value(c.Numbers[c.Codes[row]])
+	}
+	text := c.Cell(row)
+	value, seen := known[text]
+	switch level := slices.Index(x.Levels, model.MissingLevel); {
+	case seen:
+		return value, nil
+	case text != "":
+		value, err = x.Parse(data.Restore(text))
+	case level >= 0:
+		value = float64(level)
+	default:
+		value = math.NaN()
+	}
+	known[text] = value
+	return value, err
+}
