@@ -1,6 +1,6 @@
 // Bench races edgewise against its peers, and prints the tables of docs/performance.md and docs/accuracy.md.
 //
-//	go run ./bench [-shared DIR] speed|accuracy|reading|recommend|resampling|undirected
+//	go run ./bench [-shared DIR] RACE
 //
 // It needs GNU time and taskset. It installs bnlearn from conda-forge with micromamba, and keeps it, the samples and bnlearn's graphs in bench/work.
 package main
@@ -10,9 +10,11 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,9 +32,13 @@ var (
 
 func main() {
 	flag.Parse()
-	race := map[string]func(){"speed": speed, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling, "undirected": undirected}[flag.Arg(0)]
+	races := map[string]func(){
+		"speed": speed, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling, "undirected": undirected,
+		"queries": queries, "exchange": exchange, "incomplete": incomplete,
+	}
+	race := races[flag.Arg(0)]
 	if race == nil {
-		log.Fatal("choose speed, accuracy, reading, recommend, resampling or undirected")
+		log.Fatal("choose from ", slices.Sorted(maps.Keys(races)))
 	}
 	must(os.MkdirAll(*work, 0o777))
 	run("go", "build", "-o", inWork("edgewise"), ".")
@@ -82,7 +88,7 @@ var onOneCore = []string{"taskset", "-c", "0"}
 // bnlearn runs peer.R, whose own timing replaces the process's.
 func bnlearn(prefix []string, arguments ...string) usage {
 	if missing(inWork("r/bin/Rscript")) {
-		run("micromamba", "create", "-y", "-p", inWork("r"), "-c", "conda-forge", "r-bnlearn=5.1")
+		run("micromamba", "create", "-y", "-p", inWork("r"), "-c", "conda-forge", "r-bnlearn=5.1", "r-jsonlite")
 	}
 	u := run(append(append(prefix[:len(prefix):len(prefix)], inWork("r/bin/Rscript"), "bench/peer.R"), arguments...)...)
 	u.seconds, _ = strconv.ParseFloat(u.output, 64) // sampling prints nothing

@@ -50,6 +50,17 @@ switch(arguments[1],
     write.csv(drawn$arcs, paste0(arguments[6], "-true.csv"), row.names = FALSE)
     write.csv(drawn$table, paste0(arguments[6], ".csv"), row.names = FALSE, quote = FALSE)
   },
+  rbn = { # MODEL ROWS
+    network <- read.bif(arguments[2])
+    cat(system.time(rbn(network, as.integer(arguments[3])))[["elapsed"]])
+  },
+  tables = { # MODEL; as peer.py does
+    network <- get(paste0("read.", tools::file_ext(arguments[2])))(arguments[2])
+    cat(jsonlite::toJSON(lapply(unclass(network), function(node) {
+      cells <- if (length(node$parents)) aperm(node$prob, c(node$node, sort(node$parents, method = "radix"))) else node$prob
+      sum(as.vector(cells) * seq_along(cells))
+    }), auto_unbox = TRUE, digits = NA))
+  },
   learn = { # DATA ALGORITHM GRAPH
     table <- read_table(arguments[2])
     seconds <- system.time(learned <- suppressWarnings(get(arguments[3])(table)))[["elapsed"]]

@@ -1,23 +1,39 @@
-"""pyAgrum's side of the races: `marginals MODEL` prints seconds, and `priors MODEL` every node's distribution as JSON."""
+"""pyAgrum's side of the benchmarks: `marginals MODEL` prints seconds, and `tables MODEL` a weighted sum of each table."""
 import json
 import sys
 import time
 
+import numpy
 import pyagrum as gum
 
 
-def priors(path: str) -> dict[str, list[float]]:
+def marginals(path: str) -> float:
+    gum.setNumberOfThreads(1)
+    start = time.perf_counter()
     network = gum.loadBN(path)
     engine = gum.LazyPropagation(network)
     engine.makeInference()
-    return {name: engine.posterior(name).tolist() for name in network.names()}
+    for name in network.names():
+        engine.posterior(name)
+    return time.perf_counter() - start
+
+
+def weighted_sum(table: gum.Tensor) -> float:
+    """The node's level changes fastest, and then its parents' in the order of their names."""
+    cells = table.reorganize([table.names[0], *sorted(table.names[1:])]).toarray().ravel()
+    return float(cells @ numpy.arange(1, len(cells) + 1))
 
 
 def main() -> None:
-    gum.setNumberOfThreads(1)
-    start = time.perf_counter()
-    found = priors(sys.argv[2])
-    print(time.perf_counter() - start if sys.argv[1] == "marginals" else json.dumps(found), end="")
+    task, path = sys.argv[1:]
+    if task == "tables":
+        network = gum.loadBN(path)
+        print(json.dumps({name: weighted_sum(network.cpt(name)) for name in network.names()}))
+        return
+    try:
+        print(marginals(path), end="")
+    except Exception as failure:  # it raises plain ones, also when out of memory
+        print(failure, file=sys.stderr)
 
 
 if __name__ == "__main__":

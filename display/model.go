@@ -77,7 +77,7 @@ func Explanation(m *model.Model, a *infer.Answer) []string {
 	for v, value := range a.Explanation {
 		rows = append(rows, []string{m.Nodes[v].Name, m.Nodes[v].Format(value)})
 	}
-	return append([]string{"The most probable explanation has a probability of " + FromLog(a.LogExplanation, 4) + ", given the evidence."}, Table(rows)...)
+	return append([]string{"most probable explanation · probability " + FromLog(a.LogExplanation, 4) + ", given the evidence"}, Table(rows)...)
 }
 
 func plusMinus(errors []float64, at int, format string) string {

@@ -34,7 +34,7 @@ func (state State) listPath() string { return filepath.Join(string(state), "rece
 
 // Autosave saves a session, in the state folder if it has no file that it may change.
 func (state State) Autosave(s *Session) error {
-	if s.DataPath == "-" || len(s.Runs()) == 0 && s.Path() == "" {
+	if s.DataPath == "-" || len(s.Runs()) == 0 && len(s.Query()) == 0 && s.Path() == "" {
 		return nil
 	}
 	if s.Path() != "" && s.Frozen() == nil {

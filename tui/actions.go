@@ -51,6 +51,8 @@ var (
 	aSweep     = unless(func(m *model) bool { return m.sweep.grid() != nil }, "the result shown is not a sweep")
 	aColumn    = unless(func(m *model) bool { return m.dataset.column() != nil }, "no column is selected")
 	anEdge     = unless(func(m *model) bool { return m.work.shown != nil && len(m.edges.rows) > 0 }, "no edge is selected")
+	aNode      = unless(func(m *model) bool { return m.tab == inQuery && m.query.ready() }, "no node is selected in the Query tab")
+	someData   = unless(func(m *model) bool { return !m.work.isModel }, "a model file has no data to learn from; o opens a table")
 	aRun       = unless(func(m *model) bool { return len(m.runs.list()) > 0 }, "there are no runs yet")
 	unfinished = unless(func(m *model) bool {
 		return !m.work.busy() && slices.ContainsFunc(m.work.session.Runs(), sessions.Run.Pending)
@@ -71,19 +73,19 @@ func moving(across, down int) func(*model) {
 func actionTable() []action {
 	const far = 1 << 30
 	return []action{
-		{everywhere, keys("b"), "Bootstrap the settings in the form, or sweep them if any vary", "bootstrap", nil, func(m *model) { m.work.run(m.work.resampling()) }},
+		{everywhere, keys("b"), "Bootstrap the settings in the form, or sweep them if any vary", "bootstrap", someData, func(m *model) { m.work.run(m.work.resampling()) }},
 		{everywhere, keys("u"), "Finish the unfinished runs", "finish", unfinished, func(m *model) { m.work.resume() }},
-		{everywhere, keys("o", "ctrl+o"), "Open a file, an example or a recent session", "open", nil, (*model).pickFile},
+		{everywhere, keys("o", "ctrl+o"), "Open a table, a model, an example or a recent session", "open", nil, (*model).pickFile},
 		{everywhere, keys(":", "ctrl+p"), "Find a command by name", "commands", nil, (*model).openPalette},
 		{everywhere, keys("]"), "Next tab of the results", "next tab", nil, func(m *model) { m.cycleTab(1) }},
-		{everywhere, keys("r"), "Learn one network", "learn", nil, func(m *model) { m.work.run(engine.Learn) }},
-		{everywhere, keys("V"), "Cross-validate the settings in the form", "", nil, func(m *model) { m.work.run(engine.Validate) }},
+		{everywhere, keys("r"), "Learn one network", "learn", someData, func(m *model) { m.work.run(engine.Learn) }},
+		{everywhere, keys("V"), "Cross-validate the settings in the form", "", someData, func(m *model) { m.work.run(engine.Validate) }},
 		{everywhere, keys("N"), "Set the threshold to what shuffled data reach", "", aBootstrap, func(m *model) { m.work.setThreshold("noise") }},
 		{everywhere, keys("a"), "Add replicates to the bootstrap shown", "add replicates", aBootstrap, func(m *model) { m.work.extend() }},
 		{everywhere, keys(">", "."), "Raise the threshold", "", strengths, func(m *model) { m.nudgeThreshold(1) }},
 		{everywhere, keys("<", ","), "Lower the threshold", "", strengths, func(m *model) { m.nudgeThreshold(-1) }},
 		{everywhere, keys("s", "ctrl+s"), "Save the session under a name", "save", nil, (*model).pickSessionName},
-		{everywhere, keys("x"), "Export the result or the current view", "export", aResult, (*model).pickExport},
+		{everywhere, keys("x"), "Export the result, the fitted model or the current view", "export", aResult, (*model).pickExport},
 		{everywhere, keys("y"), "Copy this run as a command line", "", aResult, (*model).copyCommand},
 		{everywhere, keys("C"), "Compare the result with a reference graph", "", aResult, (*model).pickReference},
 		{everywhere, keys("i"), "List the notices and problems", "", nil, (*model).showNotices},
@@ -99,6 +101,7 @@ func actionTable() []action {
 		{everywhere, keys("e"), "Show the Edges tab", "", nil, func(m *model) { m.showTab(inEdges) }},
 		{everywhere, keys("v"), "Show the Variability tab", "", nil, func(m *model) { m.showTab(inVariability) }},
 		{everywhere, keys("w"), "Show the Sweep tab", "", nil, func(m *model) { m.showTab(inSweep) }},
+		{everywhere, keys("Q"), "Show the Query tab", "", nil, func(m *model) { m.showTab(inQuery) }},
 		{everywhere, keys("R"), "Show the Runs tab", "", nil, func(m *model) { m.showTab(inRuns) }},
 		{everywhere, keys("+"), "Enlarge the pane, or restore it", "enlarge", nil, func(m *model) { m.zoomed = !m.zoomed }},
 		{everywhere, keys("down", "j"), "Move down", "", nil, moving(0, 1)},
@@ -124,7 +127,7 @@ func actionTable() []action {
 		{inDataset, keys("c"), "Bin the column at given points", "", aColumn, func(m *model) { m.dataset.askCuts() }},
 
 		{inAlgorithm, keys("space"), "Mark the algorithm for a sweep", "mark", nil, func(m *model) { m.panes[inAlgorithm].(*algorithmPane).mark() }},
-		{inAlgorithm, keys("enter"), "Learn with the algorithm", "", nil, func(m *model) { m.work.run(engine.Learn) }},
+		{inAlgorithm, keys("enter"), "Learn with the algorithm", "", someData, func(m *model) { m.work.run(engine.Learn) }},
 
 		{inParameters, keys("enter", "space"), "Edit the parameter", "edit", nil, func(m *model) { m.panes[inParameters].(*form).edit() }},
 		{inParameters, keys("backspace", "delete"), "Restore the parameter's default", "", nil, func(m *model) { m.panes[inParameters].(*form).reset() }},
@@ -150,6 +153,18 @@ func actionTable() []action {
 		{inSweep, keys("n"), "Next view: table, line chart, heat map, edges by setting", "view", aSweep, func(m *model) { m.sweep.mode = (m.sweep.mode + 1) % sweepViews }},
 		{inSweep, keys("m"), "Next figure to chart or sort by", "figure", aSweep, func(m *model) { m.sweep.metric++ }},
 		{inSweep, keys("S"), "Sort the table by that figure, or as the grid runs", "sort", aSweep, func(m *model) { m.sweep.sorted = !m.sweep.sorted }},
+
+		{inQuery, keys("enter", "space"), "Observe the level or a number, or take that back", "observe", aNode, func(m *model) { m.query.set("given") }},
+		{inQuery, keys("d"), "Set the node by force, as an intervention", "do", aNode, func(m *model) { m.query.set("do") }},
+		{inQuery, keys("t"), "Show the node's table or regression", "table", aNode, func(m *model) { m.query.showParameters() }},
+		{inQuery, keys("c", "backspace"), "Clear all the evidence", "clear", nil, func(m *model) { m.query.clear() }},
+		{inQuery, keys("L"), "Give the node's levels likelihoods", "", aNode, func(m *model) { m.query.set("soft") }},
+		{inQuery, keys("T"), "Give the node a revised table", "", aNode, func(m *model) { m.query.set("revise") }},
+		{inQuery, keys("m"), "Show the most probable explanation", "explain", aNode, func(m *model) { m.query.explain() }},
+		{inQuery, keys("J"), "Show the node's joint distribution with others", "", aNode, func(m *model) { m.query.askJoint() }},
+		{inQuery, keys("p"), "Choose the query method or the estimator", "settings", nil, func(m *model) { m.query.pickSetting() }},
+		{inQuery, keys("P"), "Predict the node in each row of a file", "predict", aNode, func(m *model) { m.query.pickPrediction() }},
+		{inQuery, keys("D"), "Draw a sample into a file", "", aNode, func(m *model) { m.query.askSample() }},
 
 		{inRuns, keys("enter"), "Reopen the run, with its settings", "open", aRun, func(m *model) { m.runs.reopen() }},
 		{inRuns, keys("c"), "Compare the run with the one shown", "compare", aRun, func(m *model) { m.runs.compare() }},

@@ -80,6 +80,9 @@ func (m *model) showNotices() {
 	if w.shown != nil {
 		notices = slices.Concat(notices, slices.DeleteFunc(w.shown.AllNotices(), func(n string) bool { return slices.Contains(notices, n) }))
 	}
+	if m.query.fit != nil {
+		notices = slices.Concat(notices, m.query.notices)
+	}
 	m.showLines("Notices", func(width int) (lines []string) {
 		for _, problem := range problems {
 			lines = append(lines, styled(alarm, display.Wrap("✗ "+problem+"\n", width))...)
@@ -113,6 +116,11 @@ func (m *model) askThreshold() {
 // command is the shell command of the result shown.
 func (m *model) command() string {
 	spec := m.work.shown.Spec
+	if m.work.isModel {
+		spec = engine.Spec{Task: engine.Query, Settings: m.work.session.Query()}
+	} else if m.tab == inQuery && m.work.session.Path() != "" && m.work.shown == m.work.session.Latest() {
+		return display.Command(shortPath(m.work.session.Path()), engine.Spec{Task: engine.Query, Settings: m.work.session.Query()})
+	}
 	if m.work.prepared != nil && !m.work.stale() {
 		spec = spec.Brief(m.work.prepared.Data)
 	}

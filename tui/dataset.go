@@ -62,6 +62,8 @@ func (d *datasetPane) view(width, height int) []string {
 	}
 	lines := []string{" " + strong(display.Clip(name, width-ansi.StringWidth(size)-2)) + " " + size}
 	switch {
+	case w.isModel:
+		return append(lines, faint(" a model, with no data"))
 	case d.preparing:
 		return append(lines, d.form.view(width, height-datasetHeaderRows)...)
 	case w.prepared == nil && w.checking != nil:

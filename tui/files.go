@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,12 +17,13 @@ import (
 	"edgewise/core/engine"
 	"edgewise/examples"
 	"edgewise/formats"
+	"edgewise/formats/models"
 	"edgewise/sessions"
 )
 
 var (
-	tableEndings = []string{".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx", ".toml"}
-	graphEndings = append([]string{".toml"}, formats.Endings...)
+	tableEndings = []string{".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx"}
+	graphEndings = slices.Concat(formats.Endings, models.Endings)
 )
 
 func expandHome(path string) string {
@@ -88,13 +90,13 @@ func (m *model) pickFile() {
 				recent = append(recent, choice{label: filepath.Base(path), note: "session, " + humanize.Time(info.ModTime()), completion: path, do: func() { m.open(path) }})
 			}
 		}
-		files := fileChoices(text, tableEndings, m.open)
+		files := fileChoices(text, slices.Concat(tableEndings, models.Endings), m.open)
 		if text == "" {
 			return slices.Concat(recent[:min(len(recent), 5)], samples, files, recent[min(len(recent), 5):])
 		}
 		return slices.Concat(files, narrow(slices.Concat(samples, recent), text))
 	}
-	m.pick(&picker{title: "Open", help: "A table (CSV, TSV, .xlsx, also .gz), a session or an example. Type to filter, or type a path.", source: source, slow: true}, "",
+	m.pick(&picker{title: "Open", help: "A table (CSV, TSV, .xlsx, also .gz), a model, a session or an example. Type to filter, or type a path.", source: source, slow: true}, "",
 		func(text string) error { return fmt.Errorf("there is no file %s", data.Quote(text)) })
 }
 
@@ -151,26 +153,41 @@ func (m *model) pickSessionName() {
 	})
 }
 
+// pickOutput asks where to write, and asks again before it replaces a file. It never replaces the data, or another input.
+func (m *model) pickOutput(title, help, suggestion string, endings []string, input string, write func(path string)) {
+	confirmed := ""
+	m.pickTarget(title, help, suggestion, endings, func(path string) error {
+		if err := formats.CheckTarget(path, endings, m.work.session.DataPath, m.work.session.Path(), input); err != nil {
+			return err
+		}
+		if _, absent := os.Stat(path); absent == nil && confirmed != path {
+			confirmed = path
+			return fmt.Errorf("%s exists; enter again replaces it", path)
+		}
+		write(path)
+		return nil
+	})
+}
+
 func (m *model) pickExport() {
-	endings, confirmed := append([]string{".txt"}, formats.Endings...), ""
-	suggestion := m.work.session.Stem() + map[area]string{inGraph: "-network.dot", inEdges: "-edges.csv", inVariability: "-result.json", inSweep: "-sweep.csv", inRuns: "-runs.txt"}[m.tab]
-	m.pickTarget("Export", "The ending decides: .csv or .tsv for the edges or a sweep's cells, .dot for the network, .json for everything, .txt for this view as text.", suggestion, endings,
-		func(path string) error {
-			if err := formats.CheckTarget(path, endings, m.work.session.DataPath); err != nil {
-				return err
-			}
-			if _, absent := os.Stat(path); absent == nil && confirmed != path {
-				confirmed = path
-				return fmt.Errorf("%s exists; enter again replaces it", path)
-			}
-			m.export(path)
-			return nil
-		})
+	suggestion := map[area]string{inGraph: "-network.dot", inEdges: "-edges.csv", inVariability: "-result.json", inSweep: "-sweep.csv", inQuery: "-model.toml", inRuns: "-runs.txt"}[m.tab]
+	m.pickOutput("Export", "The ending decides: .csv or .tsv for the edges or a sweep's cells, .dot for the network, .json for everything, .txt for this view as text, and "+
+		strings.Join(models.Endings, " ")+" for the fitted model.", m.work.session.Stem()+suggestion, slices.Concat([]string{".txt"}, formats.Endings, models.Endings), "", m.export)
 }
 
 func (m *model) export(path string) {
 	result := m.work.shown
 	write := func() error { return formats.WriteResult(path, result) }
+	var lost []string
+	if ctx, fitter := m.work.ctx, m.work.fitter(estimatorOf(m.query.settings())); slices.Contains(models.Endings, data.Ending(path)) {
+		write = func() error {
+			fitted, err := fitter(ctx)
+			if err = cmp.Or(err, formats.CheckModelTarget(path)); err == nil {
+				lost, err = formats.WriteModel(ctx, path, fitted.Model)
+			}
+			return err
+		}
+	}
 	if data.Ending(path) == ".txt" {
 		width, height := 100, len(result.Pairs)+len(result.Nodes)+100
 		if layout := m.graph.layout; m.tab == inGraph && m.graph.mode == drawing && layout != nil {
@@ -187,7 +204,7 @@ func (m *model) export(path string) {
 	m.background(func() event {
 		err := write()
 		return func() {
-			m.tell("Wrote %s.", path)
+			m.tell("Wrote %s. %s", path, strings.Join(lost, "; "))
 			m.warn(err)
 		}
 	})
@@ -206,8 +223,9 @@ func (m *model) pickReference() {
 			}
 		})
 	}
-	m.pick(&picker{
-		title: "Compare with", help: "A graph: from,to in CSV, DOT, a result in JSON, or a session.", slow: true,
-		source: func(text string) []choice { return fileChoices(text, graphEndings, compare) },
-	}, "", func(text string) error { return fmt.Errorf("there is no file %s", data.Quote(text)) })
+	m.pickSource("Compare with", "A graph: from,to in CSV, DOT, a result in JSON, a model or a session.", graphEndings, compare)
+}
+
+func (m *model) pickSource(title, help string, endings []string, open func(path string)) {
+	m.pick(&picker{title: title, help: help, slow: true, source: func(text string) []choice { return fileChoices(text, endings, open) }}, "", func(text string) error { return fmt.Errorf("there is no file %s", data.Quote(text)) })
 }

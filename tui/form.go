@@ -10,6 +10,7 @@ import (
 	"edgewise/core/citest"
 	"edgewise/core/data"
 	"edgewise/core/engine"
+	"edgewise/core/infer"
 	"edgewise/core/score"
 	"edgewise/display"
 )
@@ -240,11 +241,13 @@ func (f *form) pickChoice(p *engine.Param) {
 	})
 }
 
-// meaning describes a score or a test.
+// meaning describes a score, a test or a query method.
 func meaning(p *engine.Param, name string) string {
 	switch p.Name {
 	case "score":
 		return score.Find(name).Summary
+	case "method":
+		return infer.FindMethod(name).Summary
 	case "test":
 		return citest.Find(name).Summary
 	}

@@ -24,11 +24,12 @@ const (
 	inEdges
 	inVariability
 	inSweep
+	inQuery
 	inRuns
 	areas
 )
 
-var areaNames = [areas]string{"Dataset", "Algorithm", "Parameters", "Graph", "Edges", "Variability", "Sweep", "Runs"}
+var areaNames = [areas]string{"Dataset", "Algorithm", "Parameters", "Graph", "Edges", "Variability", "Sweep", "Query", "Runs"}
 
 // pane fills the rectangle that the root gives it.
 type pane interface {
@@ -61,6 +62,7 @@ type model struct {
 	graph     *graphTab
 	edges     *edgesTab
 	sweep     *sweepTab
+	query     *queryTab
 	runs      *runsTab
 	panes     [areas]pane
 	focus     area
@@ -97,8 +99,8 @@ func newModel(ctx context.Context, options Options) (*model, error) {
 
 func (m *model) resetPanes() {
 	m.dataset, m.graph, m.edges, m.runs = newDatasetPane(m), &graphTab{m: m}, &edgesTab{m: m}, &runsTab{m: m}
-	m.sweep = &sweepTab{m: m}
-	m.panes = [areas]pane{m.dataset, &algorithmPane{m: m}, newParametersPane(m), m.graph, m.edges, &variabilityTab{m: m}, m.sweep, m.runs}
+	m.sweep, m.query = &sweepTab{m: m}, &queryTab{m: m}
+	m.panes = [areas]pane{m.dataset, &algorithmPane{m: m}, newParametersPane(m), m.graph, m.edges, &variabilityTab{m: m}, m.sweep, m.query, m.runs}
 	m.filters = [areas]string{}
 }
 
@@ -120,6 +122,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	}
+	m.query.refresh()
 	return m, m.flush()
 }
 

@@ -213,6 +213,18 @@ func (m *model) showLines(title string, lines func(width int) []string) {
 	}}
 }
 
+// showTable pages through lines that may be wider than the screen.
+func (m *model) showTable(title string, lines []string) {
+	const step, widest = 8, 2000
+	m.overlay = &pager{m: m, title: title, page: func(p *pager, _, height int) (shown []string) {
+		p.top, p.left = max(0, min(p.top, len(lines)-height)), min(p.left, widest/step)
+		for _, line := range lines[p.top:min(len(lines), p.top+height)] {
+			shown = append(shown, " "+ansi.TruncateLeft(display.Clean(line), step*p.left, ""))
+		}
+		return shown
+	}}
+}
+
 func (p *pager) update(msg tea.Msg) {
 	key, _ := msg.(tea.KeyPressMsg)
 	page := max(1, p.m.height-6)

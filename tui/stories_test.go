@@ -132,7 +132,7 @@ func TestPlainAndSmallTerminals(t *testing.T) {
 func TestTheMouse(t *testing.T) {
 	click := func(x, y int) string { return fmt.Sprintf("\x1b[<0;%d;%dM\x1b[<0;%[1]d;%[2]dm", x, y) }
 	term := open(t, t.TempDir(), 80, 24, nil, "--mouse").see("7 edges")
-	term.press(click(6, 11)).see("tabu · bic").press(click(50, 1)).see(`\[Edges\]`, "from +to")
+	term.press(click(6, 11)).see("tabu · bic").press(click(46, 1)).see(`\[Edges\]`, "from +to")
 }
 
 func TestASweepChoosesASetting(t *testing.T) {
@@ -154,4 +154,21 @@ func TestManyGenesStartOnShrink(t *testing.T) {
 	term := open(t, t.TempDir(), 80, 24, nil, "example:ecoli").see("starts on shrink", `12\d edges`, "strength influence betweenness")
 	term.press("gn").see("- is negative").press("e").see(`lacA +— lacZ +\+0.232`)
 	term.press("b").see("200 replicates", "strength weight", `Weight [+-]0.\d+ \[`)
+}
+
+func TestQueryingALearnedNetworkAndItsModelFile(t *testing.T) {
+	folder := t.TempDir()
+	term := open(t, folder, 80, 24, nil, "example:lawn").see("3 edges")
+	term.press("Q").see("No evidence yet", `holmes +no`).press("j"+enter).see("holmes=yes", `● yes +█+ 1.0000↑`)
+	term.press("ld").see("holmes=yes, do rain=no", "did not identify").press("t").see("Distribution of rain", "rows").press(escape)
+	term.press("x").see("lawn-model.toml").press(enter).see("Wrote lawn-model.toml")
+	term.press("s").see("Save the session").press(enter).see("Saved to lawn.toml")
+	term.press("D").see("rows to draw").press(enter).see("lawn-sample.csv").press(enter).see("Wrote lawn-sample.csv")
+	term.press("P").see("lawn-sample.csv").press("sample" + enter).see("Save the predictions").press(enter).see("rain predicted in 1000 rows").press(escape)
+	term.quit()
+	if got, want := shell(t, folder, "edgewise query lawn.toml --json"), shell(t, folder, "edgewise query lawn-model.toml --given holmes=yes --do rain=no --json"); got != want {
+		t.Errorf("the session gives\n%s\nand the model\n%s", got, want)
+	}
+	term = open(t, folder, 80, 24, nil, "lawn-model.toml").see("a model, with no data", "No evidence yet")
+	term.press("L1,3" + enter).see("soft holmes=1,3").press("b").see("no data to learn from").press("g").see(`\[sprinkler\]`)
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"image"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ const (
 	leastInside           = 10     // cells that a pane may count on; the frame clips the rest
 	detailRows            = 2
 	headerRows            = 2 // of the Results pane
-	resultsTitle          = "4 Results "
+	resultsTitle          = "4 Results"
 )
 
 // rectangles places the panes that show. On the left, the focused one gets the most room.
@@ -78,12 +79,18 @@ func (m *model) title(a area) string {
 	title := paint(fmt.Sprintf("%d %s ", a+1, areaNames[a]))
 	if a >= inGraph {
 		title = paint(resultsTitle)
-		for tab := inGraph; tab < areas; tab++ {
-			if tab == a {
+		for tab := inGraph; tab < areas; tab++ { // the brackets take the place of spaces, so that all fit in 80 columns
+			switch tab {
+			case a:
 				title += paint("[" + areaNames[tab] + "]")
-			} else {
-				title += " " + areaNames[tab] + " "
+			case a + 1:
+				title += areaNames[tab]
+			default:
+				title += " " + areaNames[tab]
 			}
+		}
+		if a != areas-1 {
+			title += " "
 		}
 	}
 	if m.filters[a] != "" {
@@ -103,9 +110,10 @@ func (m *model) content(a area, width, height int) []string {
 	w := m.work
 	if w.shown == nil {
 		if w.fault != nil {
-			return append([]string{""}, indent(styled(alarm, display.Wrap(w.fault.Error()+"\n\nIn the Dataset pane, i lists every problem and p has the settings for reading. o opens another file.", width-2)))...)
+			advice := map[bool]string{false: "In the Dataset pane, i lists every problem and p has the settings for reading. "}[w.isModel]
+			return append([]string{""}, indent(styled(alarm, display.Wrap(w.fault.Error()+"\n\n"+advice+"o opens another file.", width-2)))...)
 		}
-		if w.busy() {
+		if w.busy() || w.isModel {
 			return []string{"", faint(" Working…")}
 		}
 		return []string{"", " Press r to learn a network, or b to bootstrap."}
@@ -113,6 +121,9 @@ func (m *model) content(a area, width, height int) []string {
 	settings, outcome := " "+display.Settings(w.shown.Spec), " "+strong(display.Outcome(w.shown))
 	if count := len(w.shown.AllNotices()); count > 0 {
 		outcome += caution(" · i: " + data.Count(count, "notice"))
+	}
+	if w.isModel {
+		settings = " " + display.Clean(filepath.Base(w.session.DataPath))
 	}
 	if w.stale() {
 		settings = caution(" stale") + " ·" + settings
@@ -190,7 +201,7 @@ func (m *model) click(x, y int) {
 	if x, y = x-r.Min.X-1, y-r.Min.Y-1; y < 0 && a >= inGraph {
 		for tab, left := inGraph, len(resultsTitle); tab < areas && x >= left; tab++ {
 			m.showTab(tab)
-			left += len(areaNames[tab]) + 2
+			left += len(areaNames[tab]) + 1
 		}
 		return
 	}

@@ -12,6 +12,7 @@ import (
 
 	"edgewise/core/engine"
 	"edgewise/core/prepare"
+	"edgewise/formats"
 	"edgewise/sessions"
 )
 
@@ -27,6 +28,7 @@ type workspace struct {
 	stop    context.CancelFunc
 	dataset *engine.Dataset
 	session *sessions.Session
+	isModel bool // the file is a model, and not data
 
 	settings engine.Settings    // as the user gave them, also those of other algorithms
 	prepared *prepare.Prepared  // nil until the data are read
@@ -61,7 +63,7 @@ func (m *model) enter(session *sessions.Session, settings engine.Settings) {
 	if old != nil {
 		m.closing.Go(func() { closed <- old.close() })
 	}
-	w := &workspace{m: m, dataset: &engine.Dataset{Path: shortPath(session.DataPath)}, session: session, settings: settings}
+	w := &workspace{m: m, dataset: &engine.Dataset{Path: shortPath(session.DataPath)}, session: session, settings: settings, isModel: formats.IsModel(session.DataPath)}
 	w.ctx, w.stop = context.WithCancel(m.ctx)
 	m.work = w
 	m.resetPanes()
@@ -72,7 +74,10 @@ func (m *model) enter(session *sessions.Session, settings engine.Settings) {
 		})
 	}
 	runs := session.Runs()
-	if len(runs) == 0 {
+	if w.isModel {
+		w.openModel()
+		return
+	} else if len(runs) == 0 {
 		w.check(true)
 		return
 	}
@@ -89,6 +94,23 @@ func (m *model) enter(session *sessions.Session, settings engine.Settings) {
 		return func() {
 			if m.warn(err); err == nil && slices.ContainsFunc(session.Runs(), sessions.Run.Pending) {
 				m.tell("This session has unfinished runs. Press u to finish them.")
+			}
+		}
+	})
+}
+
+// openModel shows a model file's graph as the result.
+func (w *workspace) openModel() {
+	session := w.session
+	w.m.showTab(inQuery)
+	w.m.background(func() event {
+		result, _, err := sessions.ReadResult(w.ctx, session.DataPath)
+		return func() {
+			if w.fault = err; err == nil {
+				w.show(0, result)
+			}
+			if w.saveTo != "" {
+				w.saveAs(w.saveTo)
 			}
 		}
 	})
@@ -230,7 +252,9 @@ func (w *workspace) adopt(spec engine.Spec) {
 
 // check reads and prepares the data, and checks the settings against them.
 func (w *workspace) check(relearn bool) {
-	w.dropPreview()
+	if w.dropPreview(); w.isModel {
+		return
+	}
 	if w.checking != nil {
 		w.checking()
 	}

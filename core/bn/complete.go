@@ -38,10 +38,9 @@ func latents(d *stats.Data) []int {
 // newCompletion starts each missing cell as another row's value. A latent variable
 // starts as a noisy function of one of its neighbours, so that its levels differ from the first.
 func newCompletion(sample *stats.Sample, dag *graph.Graph, words *rand.PCG) *Completion {
-	c, hidden := &Completion{original: sample, table: sample.Shallow(), holes: make([][]int32, len(sample.Levels)), words: words}, latents(sample.Data)
+	c, hidden := &Completion{original: sample, table: sample.Clone(), holes: make([][]int32, len(sample.Levels)), words: words}, latents(sample.Data)
 	c.table.Rule = stats.Complete
 	for v := range sample.Levels {
-		c.table.Codes[v], c.table.Values[v] = slices.Clone(sample.Codes[v]), slices.Clone(sample.Values[v])
 		var missing []int32
 		for row := range int32(sample.Rows) {
 			if !sample.Missing(v, row) {
@@ -86,11 +85,7 @@ func (c *Completion) borrow(into *stats.Data, v int, rows []int32) {
 		for c.original.Missing(v, other) {
 			other = random.Int32N(int32(into.Rows))
 		}
-		if into.Levels[v] > 0 {
-			into.Codes[v][row] = c.original.Codes[v][other]
-		} else {
-			into.Values[v][row] = c.original.Values[v][other]
-		}
+		into.Set(v, row, c.original.Cell(v, other))
 	}
 }
 
@@ -123,7 +118,11 @@ func (c *Completion) settle(ctx context.Context, dag *graph.Graph, steps int) (e
 		if c.network, err = FitComplete(c.Sample(), dag); err != nil {
 			return err
 		}
-		c.network.Redraw(c.table, c.holes, c.words)
+		if c.table.Kind() == stats.AllDiscrete {
+			c.network.Redraw(c.table, c.holes, c.words)
+		} else { // tight regressions would hold cells drawn one at a time where they are
+			c.network.DrawGaps(ctx, c.original.Data, c.table, c.original.Selected().Index, c.words)
+		}
 		c.network.Redraw(c.table, c.holes, c.words)
 	}
 	return ctx.Err()
@@ -132,7 +131,7 @@ func (c *Completion) settle(ctx context.Context, dag *graph.Graph, steps int) (e
 // Complete is structural EM (Friedman 1997) with a stochastic E step: it learns a DAG from the
 // completed table, and completes the table from the DAG, in turn. A latent variable starts as a parent of all that it may be.
 func Complete(ctx context.Context, sample *stats.Sample, knowledge *Knowledge, learn func(*stats.Sample) *graph.Graph, words *rand.PCG) (*Completion, error) {
-	const rounds, steps, latentSteps = 4, 2, 40
+	const rounds, steps, latentSteps = 4, 3, 40
 	dag, hidden := graph.New(len(sample.Levels)), latents(sample.Data)
 	for _, v := range hidden {
 		for u := range sample.Levels {
@@ -154,9 +153,8 @@ func Complete(ctx context.Context, sample *stats.Sample, knowledge *Knowledge, l
 // One variable, unless −1, counts as missing in those, so that no draw gives it away.
 func (c *Completion) WithLeftOut(hidden int) *stats.Sample {
 	const sweeps = 10
-	d, holes, leftOut := c.table.Shallow(), make([][]int32, len(c.holes)), c.original.LeftOut()
+	d, holes, leftOut := c.table.Clone(), make([][]int32, len(c.holes)), c.original.LeftOut()
 	for v := range holes {
-		d.Codes[v], d.Values[v] = slices.Clone(d.Codes[v]), slices.Clone(d.Values[v])
 		holes[v] = slices.DeleteFunc(slices.Clone(leftOut), func(row int32) bool {
 			return !c.original.Missing(v, row) && (v != hidden || d.Intervened != nil && int(d.Intervened[row]) == v)
 		})

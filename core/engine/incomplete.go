@@ -18,8 +18,8 @@ type view struct {
 	whole func(hidden int) *stats.Sample
 }
 
-// see deals with a sample's missing cells. Gaussian graphical models learn from the EM covariance, and
-// all else from a table that structural EM completes. That is the same table whatever the algorithm.
+// see deals with a sample's missing cells. A learner that needs only correlations gets those of EM, and
+// any other a table that structural EM completes. That is the same table whatever the algorithm.
 func (j *Job) see(ctx context.Context, sample *stats.Sample, index, workers int) (view, error) {
 	if sample.Rule != stats.EM {
 		return view{sample, func(int) *stats.Sample { return sample }}, nil
@@ -29,7 +29,7 @@ func (j *Job) see(ctx context.Context, sample *stats.Sample, index, workers int)
 		d.Rule, d.Values = stats.Complete, stats.FillWide(d.Values, sample.Selected())
 		return j.see(ctx, d.Weigh(sample.Weights), index, workers)
 	}
-	if j.method().Family == gaussianModels {
+	if sample.Kind() == stats.AllContinuous && j.needsOnlyMoments() {
 		return view{sample, func(hidden int) *stats.Sample {
 			completion, _ := j.complete(ctx, sample, index, workers) // regressions are never too large, and the caller sees the context
 			if ctx.Err() != nil {
@@ -43,6 +43,11 @@ func (j *Job) see(ctx context.Context, sample *stats.Sample, index, workers int)
 		return view{}, err
 	}
 	return view{completion.Sample(), completion.WithLeftOut}, nil
+}
+
+func (j *Job) needsOnlyMoments() bool {
+	s, m := j.Spec.Settings, j.method()
+	return !s.Has("latent") && !s.Has("permutations") && s.Text("test") != "kernel" && j.Data.Data.Intervened == nil && (m.Family != markovNetworks || !m.wide)
 }
 
 // complete climbs with a light penalty: a spare arc costs the draws little, but a missing one would hide itself from the learner.

@@ -126,16 +126,10 @@ func readAgainst(n *infer.Network, table *data.Table) (cells *stats.Data, absent
 		known := map[string]float64{}
 		for row := range table.Rows {
 			value, err := readCell(x, c, row, known)
-			switch {
-			case err != nil:
+			if err != nil {
 				return nil, nil, fmt.Errorf("%s, column %s: %w", table.Place(row), c.Name, err)
-			case !x.Discrete():
-				cells.Values[v][row] = value
-			case math.IsNaN(value):
-				cells.Codes[v][row] = data.Missing
-			default:
-				cells.Codes[v][row] = uint8(value)
 			}
+			cells.Set(v, int32(row), value)
 		}
 	}
 	return cells, absent, nil

@@ -67,10 +67,7 @@ func (j *Job) sample(ctx context.Context, table *stats.Data, index, workers int)
 	if err != nil {
 		return nil, err
 	}
-	drawn := table.Shallow()
-	for v := range drawn.Levels {
-		drawn.Codes[v], drawn.Values[v] = slices.Clone(drawn.Codes[v]), slices.Clone(drawn.Values[v])
-	}
+	drawn := table.Clone()
 	model.Draw(drawn, nil, random)
 	drawn.Mask(table)
 	return drawn.Weigh(nil), nil
@@ -89,7 +86,7 @@ func (j *Job) wholeModel(ctx context.Context, table *stats.Data, workers int) (*
 		if err != nil {
 			return nil, err
 		}
-		if r.model, err = bn.FitComplete(seen.Sample, graph.Member(len(table.Levels), learned.Edges)); err != nil {
+		if r.model, err = bn.FitComplete(seen.whole(-1), graph.Member(len(table.Levels), learned.Edges)); err != nil {
 			return nil, err
 		}
 	}

@@ -135,13 +135,13 @@ func (j *Job) fillCells(ctx context.Context, workers int, ensembles Ensembles) e
 		type source struct {
 			prepared *prepare.Prepared
 			size     int
-			family   string
+			moments  bool
 		}
 		visits := map[source]*visit{}
 		for _, cell := range waiting[index] {
 			job := j.cells[cell]
 			ensembles[cell].Learn(ctx, index, 1, func(ctx context.Context, _, _ int) (boot.Replicate, error) {
-				start, key := time.Now(), source{job.Data, job.resampler.Size, map[bool]string{true: job.method().Family}[job.Data.Data.Rule == stats.EM]}
+				start, key := time.Now(), source{job.Data, job.resampler.Size, job.Data.Data.Rule == stats.EM && job.needsOnlyMoments()}
 				if visits[key] == nil {
 					sample, err := job.sample(ctx, job.Data.Data, index, 1)
 					if err != nil {

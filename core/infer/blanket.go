@@ -112,23 +112,8 @@ func (b *blanket) redraw(v int, rows []int32, r random) {
 			continue
 		}
 		logs := b.logs[at*levels:][:levels]
-		top, sum := impossible, 0.0
-		for _, x := range logs {
-			top = max(top, x)
-		}
-		for level, x := range logs {
-			if x == top {
-				sum++
-			} else if x > top-40 {
-				sum += math.Exp(x - top)
-			}
-			logs[level] = sum
-		}
-		level := 0
-		for left := r.Float64() * sum; level < levels-1 && logs[level] <= left; {
-			level++
-		}
-		b.d.Codes[v][row] = uint8(level)
+		fromLogs(logs)
+		b.d.Codes[v][row] = uint8(r.pick(logs))
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"edgewise/core/graph"
 )
 
@@ -12,7 +14,7 @@ import (
 func (n *Network) divide(q *query) (systems []*system, targets [][]int) {
 	observed := q.observed()
 	whole := n.newSystem(n.ancestors(q.evidence, q.unknown, observed), q.evidence, q.tied, false)
-	if q.tied != nil || len(q.unknown) < 2 || whole.cost < 20*planningCells*float64(len(whole.factors)+len(whole.blockOf)) {
+	if q.tied != nil || len(q.unknown) < 2 || whole.cost < 60*planningCells*float64(len(whole.factors)+len(whole.blockOf)) {
 		return []*system{whole}, [][]int{q.unknown}
 	}
 	waiting, cost := graph.NewBits(len(n.Nodes)), 0.0
@@ -95,7 +97,7 @@ func (n *Network) explain(q *query) error {
 		return err
 	}
 	q.Explanation, q.LogExplanation = slices.Clone(q.values), min(best-q.LogEvidence, 0)
-	s.traceBack(q.Explanation)
+	s.traceBack(q.Explanation, floats.MaxIdx)
 	for _, b := range s.blocks {
 		for i, v := range b.variables {
 			q.Explanation[v] = b.normals[n.Place(q.Explanation, b.switches)].vector[i]

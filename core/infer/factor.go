@@ -113,7 +113,9 @@ func fromLogs(weights []float64) float64 {
 		return top
 	}
 	for i, x := range weights {
-		weights[i] = math.Exp(x - top)
+		if weights[i] = 1; x < top {
+			weights[i] = math.Exp(x - top)
+		}
 		sum += weights[i]
 	}
 	for i := range weights {

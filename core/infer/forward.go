@@ -16,6 +16,21 @@ type random struct {
 
 func newRandom(words *rand.PCG) random { return random{rand.New(words), words} }
 
+// pick draws a position by its weight.
+func (r random) pick(weights []float64) (picked int) {
+	left := 0.0
+	for _, weight := range weights {
+		left += weight
+	}
+	left *= r.Float64()
+	for at := 0; at < len(weights) && left >= 0; at++ {
+		if left -= weights[at]; weights[at] > 0 {
+			picked = at
+		}
+	}
+	return picked
+}
+
 // NewTable makes room for so many rows of the nodes.
 func (n *Network) NewTable(rows int) *stats.Data {
 	d := &stats.Data{Rows: rows, Levels: make([]int, len(n.Nodes)), Codes: make([][]uint8, len(n.Nodes)), Values: make([][]float64, len(n.Nodes))}
@@ -38,26 +53,8 @@ func fill(d *stats.Data, v int, value float64) {
 	}
 }
 
-// thresholdsOf sums each row of a table, in units of 2⁻⁶³. No level of probability 0 can be drawn, whatever the rounding.
-func (n *Network) thresholdsOf(v int, table []float64) []uint64 {
-	thresholds, levels := make([]uint64, len(table)), n.levels(v)
-	for start := 0; start < len(table); start += levels {
-		sum, last := 0.0, 0
-		for level, p := range table[start : start+levels] {
-			if sum += p; p > 0 {
-				last = level
-			}
-			thresholds[start+level] = uint64(min(sum, 1) * (1 << 63))
-		}
-		for level := last; level < levels; level++ {
-			thresholds[start+level] = 1 << 63
-		}
-	}
-	return thresholds
-}
-
-// places gives each row's place in the table of some discrete nodes.
-func places(into []uint32, d *stats.Data, nodes []int) []uint32 {
+// Places gives each row's place in the table of some discrete nodes.
+func Places(into []uint32, d *stats.Data, nodes []int) []uint32 {
 	into = slices.Grow(into[:0], d.Rows)[:d.Rows]
 	clear(into)
 	for _, u := range nodes {
@@ -67,27 +64,27 @@ func places(into []uint32, d *stats.Data, nodes []int) []uint32 {
 }
 
 // forward draws some nodes, parents first, in every row. Known nodes keep their values.
-func (n *Network) forward(d *stats.Data, nodes []int, e *evidence, thresholds [][]uint64, r random) {
+func (n *Network) forward(d *stats.Data, nodes []int, e *evidence, all []dice, r random) {
 	var rows []uint32
+	var before *stats.Data
+	if d.Intervened != nil {
+		before = d.Clone()
+	}
 	for _, v := range nodes {
+		node := &n.Nodes[v]
 		if e.knows(v) {
 			continue
 		}
-		node, levels := &n.Nodes[v], uint32(d.Levels[v])
-		rows = places(rows, d, node.Parents)
-		codes, values := d.Codes[v], d.Values[v]
-		for row, place := range rows {
-			switch {
-			case d.Intervened != nil && int(d.Intervened[row]) == v:
-			case levels == 0:
-				line := &node.Lines[place]
-				values[row] = line.Expect(func(j int) float64 { return d.Values[node.Regressors[j]][row] }) + line.SD*r.NormFloat64()
-			default:
-				word, level := r.words.Uint64()>>1, uint64(0)
-				for _, threshold := range thresholds[v][place*levels:][:levels-1] {
-					level += (threshold - word - 1) >> 63
-				}
-				codes[row] = uint8(level)
+		if rows = Places(rows, d, node.Parents); node.Discrete() {
+			all[v].roll(d.Codes[v], rows, r.words)
+		}
+		for row := range d.Values[v] {
+			line := &node.Lines[rows[row]]
+			d.Values[v][row] = line.Expect(func(j int) float64 { return d.Values[node.Regressors[j]][row] }) + line.SD*r.NormFloat64()
+		}
+		for row, target := range d.Intervened {
+			if int(target) == v {
+				d.Set(v, int32(row), before.Cell(v, int32(row)))
 			}
 		}
 	}
@@ -98,23 +95,23 @@ func (n *Network) Draw(d *stats.Data, do map[int]float64, words *rand.PCG) {
 	for v, value := range do {
 		fill(d, v, value)
 	}
-	n.forward(d, n.order, n.newEvidence(do), n.thresholds(), newRandom(words))
+	n.forward(d, n.order, n.newEvidence(do), n.dice(), newRandom(words))
 }
 
 // proposal is tables to draw from in place of the model's.
 type proposal struct {
-	thresholds [][]uint64
-	logRatios  [][]float64 // of the model's table to this one; nil where they are the same
+	dice      []dice
+	logRatios [][]float64 // of the model's table to this one; nil where they are the same
 }
 
 // propose takes tables for some nodes, which are positive wherever the model's are.
 func (n *Network) propose(tables [][]float64) proposal {
-	p := proposal{slices.Clone(n.thresholds()), make([][]float64, len(tables))}
+	p := proposal{slices.Clone(n.dice()), make([][]float64, len(tables))}
 	for v, table := range tables {
 		if table == nil {
 			continue
 		}
-		p.thresholds[v], p.logRatios[v] = n.thresholdsOf(v, table), slices.Clone(n.logTables()[v])
+		p.dice[v], p.logRatios[v] = n.newDice(v, table), slices.Clone(n.logTables()[v])
 		for cell, q := range table {
 			if q > 0 {
 				p.logRatios[v][cell] -= math.Log(q)
@@ -134,12 +131,12 @@ func (n *Network) logWeights(weights []float64, d *stats.Data, nodes []int, e *e
 			logs = n.logTables()[v]
 		}
 		if logs != nil {
-			cells = places(cells, d, append(slices.Clip(node.Parents), v))
+			cells = Places(cells, d, append(slices.Clip(node.Parents), v))
 			for row, cell := range cells {
 				weights[row] += logs[cell]
 			}
 		} else if e.knows(v) {
-			cells = places(cells, d, node.Parents)
+			cells = Places(cells, d, node.Parents)
 			for row, place := range cells {
 				line := &node.Lines[place]
 				weights[row] += line.LogDensity(e.values[v] - line.Expect(func(j int) float64 { return d.Values[node.Regressors[j]][row] }))

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"edgewise/core/model"
@@ -102,9 +103,10 @@ func (n *Network) likelihood(ctx context.Context, b *block, e *evidence, scratch
 	return f, nil
 }
 
-// condition works with departures from the means that the parents alone suggest, which keeps large means from costing digits.
-func (n *Network) condition(b *block, e *evidence, values []float64) (g *normal, logDensity float64, err error) {
-	g = b.newNormal()
+// departures gives the block's unknown nodes the means that their parents alone suggest, and returns
+// the distribution of their departures from those. That keeps large means from costing digits.
+func (n *Network) departures(b *block, e *evidence, values []float64) *normal {
+	g := b.newNormal()
 	var turns []int
 	var weights []float64
 	for _, v := range b.nodes {
@@ -124,6 +126,24 @@ func (n *Network) condition(b *block, e *evidence, values []float64) (g *normal,
 			}
 		}
 	}
+	return g
+}
+
+// drawBlock draws the block's unknown nodes, where the values hold its switches.
+func (n *Network) drawBlock(b *block, e *evidence, values []float64, r random) {
+	g := n.departures(b, e, values)
+	_, _ = g.factorise() // it has been before
+	for i, later := range slices.Backward(g.later) {
+		g.vector[i] += r.NormFloat64() / math.Sqrt(g.diagonal[i])
+		for a, j := range later {
+			g.vector[i] += g.off[i][a] * g.vector[j]
+		}
+		values[g.variables[i]] += g.vector[i]
+	}
+}
+
+func (n *Network) condition(b *block, e *evidence, values []float64) (g *normal, logDensity float64, err error) {
+	g = n.departures(b, e, values)
 	logDet, err := g.factorise()
 	if err != nil {
 		return nil, 0, err

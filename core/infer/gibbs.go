@@ -24,7 +24,7 @@ type chains struct {
 // jump reports whether every chain now agrees with the evidence.
 func (c *chains) jump(turn int) bool {
 	p := c.proposals[turn%len(c.proposals)]
-	c.forward(c.offer, c.nodes, c.e, p.thresholds, c.r)
+	c.forward(c.offer, c.nodes, c.e, p.dice, c.r)
 	c.logWeights(c.offered, c.offer, c.nodes, c.e, p)
 	c.logWeights(c.held, c.d, c.nodes, c.e, p)
 	for row, offered := range c.offered {
@@ -33,11 +33,7 @@ func (c *chains) jump(turn int) bool {
 		}
 		c.held[row] = offered
 		for _, v := range c.free {
-			if c.d.Levels[v] > 0 {
-				c.d.Codes[v][row] = c.offer.Codes[v][row]
-			} else {
-				c.d.Values[v][row] = c.offer.Values[v][row]
-			}
+			c.d.Set(v, int32(row), c.offer.Cell(v, int32(row)))
 		}
 	}
 	return !slices.Contains(c.held, impossible)

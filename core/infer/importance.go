@@ -37,7 +37,7 @@ func (n *Network) logicSampling(q *query) error {
 	blind.soft = q.soft
 	own := n.propose(make([][]float64, len(n.Nodes)))
 	return n.inBatches(q, func(d *stats.Data, logWeights []float64) {
-		n.forward(d, nodes, blind, own.thresholds, r)
+		n.forward(d, nodes, blind, own.dice, r)
 		n.logWeights(logWeights, d, nodes, blind, own)
 		for _, v := range observed {
 			for row, code := range d.Codes[v] {
@@ -52,7 +52,7 @@ func (n *Network) logicSampling(q *query) error {
 func (n *Network) sampleFrom(q *query, tables [][]float64, r random) error {
 	nodes, p := n.ancestors(q.evidence, q.unknown, q.observed()), n.propose(tables)
 	return n.inBatches(q, func(d *stats.Data, logWeights []float64) {
-		n.forward(d, nodes, q.evidence, p.thresholds, r)
+		n.forward(d, nodes, q.evidence, p.dice, r)
 		n.logWeights(logWeights, d, nodes, q.evidence, p)
 	})
 }
@@ -91,14 +91,14 @@ func (n *Network) importanceSampling(q *query) error {
 	var cells []uint32
 	for round := 0; round < rounds && len(nodes) > 0 && q.ctx.Err() == nil; round++ {
 		p := n.propose(tables)
-		n.forward(d, nodes, q.evidence, p.thresholds, r)
+		n.forward(d, nodes, q.evidence, p.dice, r)
 		if n.logWeights(weights, d, nodes, q.evidence, p); floats.Max(weights) == impossible {
 			continue
 		}
 		temper(weights)
 		counts := eachTable(tables, func(v int, table []float64) []float64 {
 			sums := make([]float64, len(table))
-			cells = places(cells, d, append(slices.Clip(n.Nodes[v].Parents), v))
+			cells = Places(cells, d, append(slices.Clip(n.Nodes[v].Parents), v))
 			for row, cell := range cells {
 				sums[cell] += weights[row]
 			}

@@ -21,8 +21,8 @@ type Network struct {
 	order []int     // parents first
 	least []float64 // each table's least positive entry
 
-	logTables  func() [][]float64
-	thresholds func() [][]uint64
+	logTables func() [][]float64
+	dice      func() []dice
 }
 
 // Compile readies a model that has passed its checks.
@@ -49,7 +49,7 @@ func NewNetwork(m *model.Model) *Network {
 	n.logTables = sync.OnceValue(func() [][]float64 {
 		return eachTable(n.tables(), func(_ int, t []float64) []float64 { return logsOf(t) })
 	})
-	n.thresholds = sync.OnceValue(func() [][]uint64 { return eachTable(n.tables(), n.thresholdsOf) })
+	n.dice = sync.OnceValue(func() []dice { return eachTable(n.tables(), n.newDice) })
 	return n
 }
 
@@ -61,8 +61,8 @@ func (n *Network) tables() [][]float64 {
 	return tables
 }
 
-func eachTable[T any](tables [][]float64, convert func(v int, table []float64) []T) [][]T {
-	converted := make([][]T, len(tables))
+func eachTable[T any](tables [][]float64, convert func(v int, table []float64) T) []T {
+	converted := make([]T, len(tables))
 	for v, table := range tables {
 		if table != nil {
 			converted[v] = convert(v, table)

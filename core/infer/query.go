@@ -33,6 +33,11 @@ var Methods = []Method{
 	{"gibbs", "100 Markov chains, with jumps past deterministic tables", "Geman and Geman (1984); Tierney (1994)", true, (*Network).gibbs},
 }
 
+// FindMethod returns the method of a name, or the first.
+func FindMethod(name string) Method {
+	return Methods[max(0, slices.IndexFunc(Methods, func(m Method) bool { return m.Name == name }))]
+}
+
 // Question is what is known, and what is asked. A value is a number, or a level's position.
 type Question struct {
 	Given, Do map[int]float64
@@ -165,7 +170,7 @@ func (n *Network) certain(v int, value float64) Posterior {
 }
 
 func (n *Network) answer(ctx context.Context, e *evidence, targets []int, question Question) (*query, error) {
-	method := Methods[max(0, slices.IndexFunc(Methods, func(m Method) bool { return m.Name == question.Method }))]
+	method := FindMethod(question.Method)
 	q := &query{evidence: e, ctx: ctx, unknown: slices.DeleteFunc(slices.Clone(targets), e.knows), found: map[int]Posterior{}, seed: question.Seed}
 	if q.Method = method.Name; method.Samples {
 		q.Samples = max(question.Samples, groups)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/lapack/lapack64"
@@ -73,17 +74,53 @@ func (n *Network) load(e *evidence, d *stats.Data, nodes []int, row int32) {
 	}
 }
 
+// each visits the nodes of every gap in a row.
+func (f *gapFinder) each(row int32, visit func(nodes []int)) {
+	clear(f.seen)
+	for v := range f.Nodes {
+		if f.d.Missing(v, row) && !f.seen.Has(v) {
+			visit(f.around(v, row))
+		}
+	}
+}
+
+// DrawGaps draws each gap of several cells in some rows from its exact posterior, into a completed copy
+// of the table. One that is too large to solve quickly stays as it is.
+func (n *Network) DrawGaps(ctx context.Context, d, completed *stats.Data, rows []int32, words *rand.PCG) {
+	const mostCost = 1e5
+	f, e, r, values := n.newGapFinder(d), n.newEvidence(nil), newRandom(words), make([]float64, len(n.Nodes))
+	for _, row := range rows {
+		f.each(row, func(nodes []int) {
+			missing := slices.DeleteFunc(slices.Clone(nodes), func(v int) bool { return !d.Missing(v, row) })
+			if len(missing) == 1 || ctx.Err() != nil {
+				return
+			}
+			n.load(e, d, nodes, row)
+			s := n.newSystem(nodes, e, nil, false)
+			if s.cost > mostCost {
+				return
+			}
+			if _, err := s.weigh(ctx, plainSums); err != nil {
+				return
+			}
+			copy(values, e.values)
+			s.traceBack(values, r.pick)
+			for _, b := range s.blocks {
+				n.drawBlock(b, e, values, r)
+			}
+			for _, v := range missing {
+				completed.Set(v, row, values[v])
+			}
+		})
+	}
+}
+
 // Gaps lists those of a sample, with equal ones merged. They depend on the graph alone.
 func (n *Network) Gaps(sample *stats.Sample) (gaps []Gap) {
 	f, known, rows := n.newGapFinder(sample.Data), map[string]int{}, sample.Selected()
 	var key []byte
 	for i, row := range rows.Index {
-		clear(f.seen)
-		for v := range n.Nodes {
-			if !sample.Missing(v, row) || f.seen.Has(v) {
-				continue
-			}
-			nodes := f.around(v, row)
+		f.each(row, func(nodes []int) {
 			key = key[:0]
 			for _, u := range nodes {
 				key = binary.AppendUvarint(key, uint64(u))
@@ -96,7 +133,7 @@ func (n *Network) Gaps(sample *stats.Sample) (gaps []Gap) {
 				at, known[string(key)], gaps = len(gaps), len(gaps), append(gaps, Gap{Row: row, nodes: nodes})
 			}
 			gaps[at].Weight += rows.Weight[i]
-		}
+		})
 	}
 	return gaps
 }

@@ -92,7 +92,7 @@ func (t *tally) add(d *stats.Data, logWeights []float64) {
 }
 
 func (t *tally) addCells(sums [][groups]float64, d *stats.Data, nodes []int) {
-	t.cells = places(t.cells, d, nodes)
+	t.cells = Places(t.cells, d, nodes)
 	for start := 0; start < len(t.weights); start += groups {
 		for group, weight := range t.weights[start:][:groups] {
 			sums[t.cells[start+group]][group] += weight

@@ -254,18 +254,17 @@ func (t *tree) marginal(into []float64, set []int) []float64 {
 	return into
 }
 
-// traceBack gives each variable its level in the greatest product, after collecting maxima.
-func (t *tree) traceBack(values []float64) {
+// traceBack goes from the roots after collecting, and has choose pick each variable's level from its entries given those picked before.
+func (t *tree) traceBack(values []float64, choose func(entries []float64) int) {
+	var entries []float64
 	for _, c := range slices.Backward(t.cliques) {
-		place, best := 0, 0
+		place := 0
 		for i, v := range c.scope[1:] {
 			place = place*c.sizes[i+1] + int(values[v])
 		}
-		for level := range c.sizes[0] {
-			if c.table[level*len(c.message)+place] > c.table[best*len(c.message)+place]+1e-12 {
-				best = level
-			}
+		for entries = entries[:0]; place < len(c.table); place += len(c.message) {
+			entries = append(entries, c.table[place])
 		}
-		values[c.scope[0]] = float64(best)
+		values[c.scope[0]] = float64(choose(entries))
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 const (
 	// planningCells is about how many cells can be propagated while one variable's elimination is planned.
-	planningCells = 1500
+	planningCells = 500
 	// A variable with more neighbours could never be eliminated, and needs no exact cost.
 	mostNeighbours = 60
 	mostTries      = 40
@@ -27,7 +27,7 @@ type elimination struct {
 // planning is cheap beside propagating. The late variables go last.
 func triangulate(sizes []int, cliques [][]int, late []int) elimination {
 	best := eliminateBy(0, sizes, cliques, late)
-	for try := 1; try < mostTries && float64(3*try*len(sizes)*planningCells) < best.cells; try++ {
+	for try := 1; try < mostTries && float64(9*try*len(sizes)*planningCells) < best.cells; try++ {
 		if other := eliminateBy(try, sizes, cliques, late); other.cells < best.cells {
 			best = other
 		} else if try > 2 && best.cells > 1e15 { // hopeless

@@ -42,6 +42,27 @@ func (d *Data) Cell(v int, row int32) float64 {
 	return math.NaN()
 }
 
+// Set is the inverse of Cell.
+func (d *Data) Set(v int, row int32, value float64) {
+	switch {
+	case d.Levels[v] == 0:
+		d.Values[v][row] = value
+	case math.IsNaN(value):
+		d.Codes[v][row] = math.MaxUint8
+	default:
+		d.Codes[v][row] = uint8(value)
+	}
+}
+
+// Clone returns a copy whose cells can be changed.
+func (d *Data) Clone() *Data {
+	c := d.Shallow()
+	for v := range c.Levels {
+		c.Codes[v], c.Values[v] = slices.Clone(d.Codes[v]), slices.Clone(d.Values[v])
+	}
+	return c
+}
+
 // Missing reports whether a cell has no value.
 func (d *Data) Missing(v int, row int32) bool { return math.IsNaN(d.Cell(v, row)) }
 
@@ -49,10 +70,8 @@ func (d *Data) Missing(v int, row int32) bool { return math.IsNaN(d.Cell(v, row)
 func (d *Data) Mask(like *Data) {
 	for v := 0; like.Rule != Complete && v < len(d.Levels); v++ {
 		for row := range int32(d.Rows) {
-			if missing := like.Missing(v, row); missing && d.Levels[v] > 0 {
-				d.Codes[v][row] = math.MaxUint8
-			} else if missing {
-				d.Values[v][row] = math.NaN()
+			if like.Missing(v, row) {
+				d.Set(v, row, math.NaN())
 			}
 		}
 	}

@@ -184,11 +184,12 @@ func (l *lexer) skipBlock() {
 		l.next()
 	}
 	for depth := 1; depth > 0 && l.err == nil; {
-		if !l.until("}") {
+		switch {
+		case !l.until("}"):
 			depth--
-		} else if l.accept("{") {
+		case l.accept("{"):
 			depth++
-		} else {
+		default:
 			l.next()
 		}
 	}
