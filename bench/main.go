@@ -34,7 +34,7 @@ func main() {
 	flag.Parse()
 	races := map[string]func(){
 		"speed": speed, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling, "undirected": undirected,
-		"queries": queries, "exchange": exchange, "incomplete": incomplete,
+		"queries": queries, "exchange": exchange, "series": series, "incomplete": incomplete,
 	}
 	race := races[flag.Arg(0)]
 	if race == nil {
@@ -88,7 +88,7 @@ var onOneCore = []string{"taskset", "-c", "0"}
 // bnlearn runs peer.R, whose own timing replaces the process's.
 func bnlearn(prefix []string, arguments ...string) usage {
 	if missing(inWork("r/bin/Rscript")) {
-		run("micromamba", "create", "-y", "-p", inWork("r"), "-c", "conda-forge", "r-bnlearn=5.1", "r-jsonlite")
+		run("micromamba", "create", "-y", "-p", inWork("r"), "-c", "conda-forge", "r-bnlearn=5.1", "r-jsonlite", "r-glmnet")
 	}
 	u := run(append(append(prefix[:len(prefix):len(prefix)], inWork("r/bin/Rscript"), "bench/peer.R"), arguments...)...)
 	u.seconds, _ = strconv.ParseFloat(u.output, 64) // sampling prints nothing

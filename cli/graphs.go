@@ -23,7 +23,7 @@ func (a *app) compareCommand() *cobra.Command {
 	var asGiven bool
 	command := newCommand("compare G TRUE", "the distance between two graphs' equivalence classes", "edgewise compare asia.toml asia.dot", func(ctx context.Context, args []string) error {
 		g, notices, err := sessions.ReadGraph(ctx, args[0])
-		reference, more, otherErr := sessions.ReadGraph(ctx, args[1])
+		reference, more, otherErr := sessions.ReadReference(ctx, args[1], g)
 		if err := errors.Join(err, otherErr); err != nil {
 			return err
 		}

@@ -134,7 +134,7 @@ func (a *app) queryCommand() *cobra.Command {
 			return err
 		}
 		query := a.settings
-		if len(query.In(engine.Querying, engine.Validating)) == 0 { // ask the session's own question
+		if !slices.ContainsFunc(engine.EvidenceKinds, query.Has) { // the session's own question, as the flags change it
 			query = session.Query().With("iss", nil)
 			maps.Copy(query, a.settings)
 		}
@@ -160,7 +160,9 @@ func (a *app) ask(ctx context.Context, session *sessions.Session, query engine.S
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return func() formats.Object { return formats.AnswerObject(n.Source, answer) }, func() []string { return display.Answer(n.Source, answer) }, append(notices, answer.Notices...), nil
+	return func() formats.Object { return formats.AnswerObject(n.Source, answer) }, func() []string {
+		return slices.Concat(map[bool][]string{true: {display.Known(query)}}[display.Known(query) != ""], display.Answer(n.Source, answer))
+	}, append(notices, answer.Notices...), nil
 }
 
 func saveQuery(source, target string, query engine.Settings) (err error) {
@@ -212,7 +214,7 @@ func (a *app) sampleCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.answer(notices, func() formats.Object { return object }, func() []string { return nil })
+		return a.answer(append(notices, n.Cautions(question)...), func() formats.Object { return object }, func() []string { return nil })
 	})
 	command.Flags().IntVarP(&rows, "rows", "n", 1000, "the rows to draw (default: 1000)")
 	command.Flags().StringVarP(&output, "output", "o", "", "write them to a `FILE`: .csv or .tsv")

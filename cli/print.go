@@ -36,7 +36,7 @@ func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
 }
 
 func (a *app) resultLines(r *engine.Result) []string {
-	lines := []string{fmt.Sprintf("%s rows × %s variables · %s", display.Whole(r.Rows), display.Whole(len(r.Nodes)), display.Settings(r.Spec)), display.Outcome(r)}
+	lines := []string{display.Size(r) + " · " + display.Settings(r.Spec), display.Outcome(r)}
 	for _, cuts := range r.Cuts {
 		lines = append(lines, "--cuts "+cuts)
 	}

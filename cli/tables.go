@@ -22,7 +22,8 @@ func (a *app) inspect(ctx context.Context, args []string) error {
 	if err := (engine.Spec{Task: engine.Inspect, Settings: a.settings}).Check(); err != nil {
 		return err
 	}
-	p, err := (&engine.Dataset{Path: args[0]}).Prepare(ctx, a.settings)
+	dataset := &engine.Dataset{Path: args[0]}
+	p, err := dataset.Prepare(ctx, dataset.WithRoles(a.settings))
 	if err != nil {
 		return err
 	}

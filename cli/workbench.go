@@ -19,7 +19,7 @@ func (a *app) workbenchCommand() *cobra.Command {
 	options := tui.Options{State: sessions.UserState()}
 	command := &cobra.Command{
 		Use:   "edgewise [DATA, MODEL or SESSION.toml]",
-		Short: "Learn a network from a table, and see how far to trust it. With no command, open the workbench.\nDATA is a file, - for standard input, or example:asia, lawn, marks, coronary or ecoli.",
+		Short: "Learn a network from a table, and see how far to trust it. With no command, open the workbench.\nDATA is a file, - for standard input, or example:asia, lawn, marks, coronary, ecoli or tcell.",
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil

@@ -68,7 +68,13 @@ func Whereabouts(nodes []string, pairs []boot.Pair, v *measures.Variability) (li
 	if unstable != nil && v.Chosen == 0 {
 		lines = append(lines, "Two graphs differ most, in edges, at: "+strings.Join(unstable, ", "))
 	}
-	edge := func(pair [2]int) string { return Edge(nodes, graph.Edge{From: pair[0], To: pair[1]}) }
+	edge := func(pair [2]int) string {
+		if _, lag := graph.SplitLag(nodes[pair[1]]); lag > 0 {
+			pair[0], pair[1] = pair[1], pair[0]
+		}
+		_, lag := graph.SplitLag(nodes[pair[0]])
+		return Edge(nodes, graph.Edge{From: pair[0], To: pair[1], Directed: lag > 0})
+	}
 	for _, link := range v.Links {
 		verb := map[bool]string{true: "replaces", false: "comes with"}[link.Correlation < 0]
 		lines = append(lines, fmt.Sprintf("%s %s %s (r = %.2f)", edge(link.First), verb, edge(link.Second), link.Correlation))

@@ -37,15 +37,23 @@ func Model(m *model.Model) string {
 }
 
 // Evidence says how an answer was found, and how likely its evidence is.
-func Evidence(m *model.Model, a *infer.Answer) string {
-	word := "P(evidence) "
-	if slices.ContainsFunc(m.Nodes, func(n model.Node) bool { return !n.Discrete() }) {
-		word = "evidence density "
+func Evidence(a *infer.Answer) string {
+	text, digits := "exact, by "+a.Method, 4
+	if a.Samples > 0 {
+		text, digits = fmt.Sprintf("%s · %s samples, worth %s", a.Method, Whole(a.Samples), Whole(int(a.Effective))), 2
 	}
-	if a.Samples == 0 {
-		return "exact, by " + a.Method + " · " + word + FromLog(a.LogEvidence, 4)
+	if a.Unweighed {
+		return text
 	}
-	return fmt.Sprintf("%s · %s samples, worth %s · %s%s", a.Method, Whole(a.Samples), Whole(int(a.Effective)), word, FromLog(a.LogEvidence, 2))
+	return text + map[bool]string{true: " · evidence density ", false: " · P(evidence) "}[a.Density] + FromLog(a.LogEvidence, digits)
+}
+
+// Mean writes a mean to at least so many digits, and to more where its deviation is far smaller.
+func Mean(p infer.Posterior, digits int) string {
+	if p.SD > 0 {
+		digits = max(digits, min(int(math.Log10(math.Abs(p.Mean)/p.SD+1))+3, 15))
+	}
+	return strconv.FormatFloat(p.Mean, 'g', digits, 64)
 }
 
 // Answer lays out the posteriors, and any joint distribution and explanation.
@@ -55,13 +63,13 @@ func Answer(m *model.Model, a *infer.Answer) []string {
 	for _, p := range a.Posteriors {
 		n, name := &m.Nodes[p.Node], m.Nodes[p.Node].Name
 		if targets = append(targets, p.Node); !n.Discrete() {
-			rows = append(rows, []string{name, "mean", fmt.Sprintf("%.6g", p.Mean) + plusMinus(p.Errors, 0, "%.2g"), fmt.Sprintf("sd %.6g", p.SD)})
+			rows = append(rows, []string{name, "mean", Mean(p, 6) + plusMinus(p.Errors, 0, "%.2g"), fmt.Sprintf("sd %.6g", p.SD)})
 		}
 		for level, x := range p.Probabilities {
 			rows, name = append(rows, []string{name, n.Levels[level], Probability(x) + plusMinus(p.Errors, level, "%.4f"), Bar(x, 20)}), ""
 		}
 	}
-	lines := append([]string{Evidence(m, a), ""}, Table(rows)...)
+	lines := append([]string{Evidence(a), ""}, Table(rows)...)
 	if a.Joint != nil {
 		lines = slices.Concat(lines, []string{""}, Table(joint(m, a, targets)))
 	}

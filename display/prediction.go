@@ -23,6 +23,17 @@ func Fitting(f *engine.Fitted) string {
 	return strings.Join(parts, " · ")
 }
 
+// Known writes a question's evidence.
+func Known(query engine.Settings) string {
+	var entries []string
+	for _, kind := range engine.EvidenceKinds {
+		for _, entry := range query.List(kind) {
+			entries = append(entries, strings.TrimPrefix(kind+" ", "given ")+entry)
+		}
+	}
+	return Clean(strings.Join(entries, ", "))
+}
+
 // Prediction sums up predictions, and how they did where the rows have values of their own.
 func Prediction(p *engine.Prediction) string {
 	text := fmt.Sprintf("%s predicted in %s", p.Target.Name, data.Count(len(p.Posteriors), "row"))

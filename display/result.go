@@ -44,7 +44,7 @@ func Settings(spec engine.Spec) string {
 		value := spec.Settings[p.Name]
 		text := p.Name + " " + engine.Format(value)
 		switch list := engine.Texts(value); {
-		case value == nil || p.Name == "replicates" || p.Name == "threshold":
+		case value == nil || p.Name == "time" || p.Name == "subject" && method.Temporal() || p.Name == "replicates" || p.Name == "threshold":
 		case p.Name == "vary":
 			parts = append(parts, strings.ReplaceAll(strings.Join(list, " × "), "=", " "))
 		case p.Name == "algorithm":
@@ -63,6 +63,14 @@ func Settings(spec engine.Spec) string {
 		}
 	}
 	return Clean(strings.Join(append(parts, later...), " · "))
+}
+
+// Size says what a result was learned from.
+func Size(r *engine.Result) string {
+	if r.Temporal() {
+		return fmt.Sprintf("%s transitions × %s variables", Whole(r.Rows), Whole(len(graph.SlicesOf(r.Nodes).Present)))
+	}
+	return fmt.Sprintf("%s rows × %s variables", Whole(r.Rows), Whole(len(r.Nodes)))
 }
 
 // Outcome sums up a result in a few words.

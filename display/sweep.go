@@ -85,5 +85,8 @@ func Validation(r *engine.Result) string {
 	if v.RSS != nil {
 		text += fmt.Sprintf(" · RSS %.6g", *v.RSS)
 	}
+	if v.Forecast != nil && v.NoChange != nil {
+		text = fmt.Sprintf("forecast error %.3f, no change %.3f · %s", *v.Forecast, *v.NoChange, text)
+	}
 	return text + " · " + Whole(v.Rows) + " rows held out"
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,11 +22,19 @@ func Weight(p boot.Pair) string {
 	case p.Weight == 0:
 		return ""
 	case p.Low != 0 || p.High != 0:
-		return fmt.Sprintf("%+.3f [%+.3f, %+.3f]", p.Weight, p.Low, p.High)
+		return fmt.Sprintf("%s [%s, %s]", Signed(p.Weight), Signed(p.Low), Signed(p.High))
 	case p.P != 0 || p.LocalFDR != 0:
-		return fmt.Sprintf("%+.3f  p %.2g  q %.2g  local fdr %.2g", p.Weight, p.P, p.Q, p.LocalFDR)
+		return fmt.Sprintf("%s  p %.2g  q %.2g  local fdr %.2g", Signed(p.Weight), p.P, p.Q, p.LocalFDR)
 	}
-	return fmt.Sprintf("%+.3f", p.Weight)
+	return Signed(p.Weight)
+}
+
+// Signed writes a weight to three decimals, unless the data's units make it too small or large for that.
+func Signed(x float64) string {
+	if size := math.Abs(x); size > 0 && size < 0.0005 || size >= 1000 {
+		return fmt.Sprintf("%+.2g", x)
+	}
+	return fmt.Sprintf("%+.3f", x)
 }
 
 // Figures writes named numbers in a line.

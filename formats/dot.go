@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,16 +21,20 @@ var (
 
 func writeDOT(w io.Writer, r *engine.Result) error {
 	var text strings.Builder
-	id := func(v int) string { return `"` + dotEscaper.Replace(r.Nodes[v]) + `"` }
+	id := func(name string) string { return `"` + dotEscaper.Replace(name) + `"` }
 	text.WriteString("digraph network {\n")
-	for v := range r.Nodes {
-		fmt.Fprintf(&text, "  %s;\n", id(v))
+	for _, name := range variables(r) {
+		fmt.Fprintf(&text, "  %s;\n", id(name))
 	}
-	for _, p := range r.Oriented() {
+	edges := resultEdges(r)
+	for i, p := range r.Oriented() {
 		if !p.Significant(r.Threshold()) {
 			continue
 		}
 		var attributes []string
+		if lag := edges[i].Lag; lag != nil {
+			attributes = append(attributes, fmt.Sprint("lag=", *lag))
+		}
 		if !p.Directed {
 			attributes = append(attributes, "dir=none")
 		}
@@ -45,7 +50,7 @@ func writeDOT(w io.Writer, r *engine.Result) error {
 		if p.Assumed {
 			attributes = append(attributes, "style=dashed")
 		}
-		text.WriteString(strings.TrimSuffix(fmt.Sprintf("  %s -> %s [%s]", id(p.From), id(p.To), strings.Join(attributes, ", ")), " []") + ";\n")
+		text.WriteString(strings.TrimSuffix(fmt.Sprintf("  %s -> %s [%s]", id(edges[i].From), id(edges[i].To), strings.Join(attributes, ", ")), " []") + ";\n")
 	}
 	_, err := io.WriteString(w, text.String()+"}\n")
 	return err
@@ -80,13 +85,13 @@ func dotName(id string) string {
 	return data.Tidy(id)
 }
 
-func dotDirection(attributes []*ast.Attr, direction string) string {
+func dotAttribute(attributes []*ast.Attr, key, value string) string {
 	for _, attribute := range attributes {
-		if dotName(attribute.Key) == "dir" {
-			direction = dotName(attribute.Val)
+		if dotName(attribute.Key) == key {
+			value = dotName(attribute.Val)
 		}
 	}
-	return direction
+	return value
 }
 
 // statements visits the edges of a graph or subgraph, and returns its nodes.
@@ -95,7 +100,7 @@ func (r *dotReader) statements(statements []ast.Stmt, direction string) (nodes [
 		switch s := statement.(type) {
 		case *ast.AttrStmt:
 			if s.Kind == ast.EdgeKind {
-				direction = dotDirection(s.Attrs, direction)
+				direction = dotAttribute(s.Attrs, "dir", direction)
 			}
 		case *ast.NodeStmt:
 			nodes = append(nodes, r.vertex(s.Node, direction)...)
@@ -105,7 +110,7 @@ func (r *dotReader) statements(statements []ast.Stmt, direction string) (nodes [
 			tails := r.vertex(s.From, direction)
 			for next := s.To; next != nil; next = next.To {
 				heads := r.vertex(next.Vertex, direction)
-				r.join(tails, heads, dotDirection(s.Attrs, direction))
+				r.join(tails, heads, dotAttribute(s.Attrs, "dir", direction), dotAttribute(s.Attrs, "lag", ""))
 				nodes, tails = append(nodes, tails...), heads
 			}
 			nodes = append(nodes, tails...)
@@ -122,18 +127,20 @@ func (r *dotReader) vertex(vertex ast.Vertex, direction string) []string {
 	if name == "" && r.err == nil {
 		r.err = errors.New("a node has an empty name")
 	}
-	r.join([]string{name}, []string{""}, "none")
+	r.join([]string{name}, []string{""}, "none", "")
 	return []string{name}
 }
 
-func (r *dotReader) join(tails, heads []string, direction string) {
+func (r *dotReader) join(tails, heads []string, direction, lagText string) {
+	lag, err := parseLag(lagText)
+	r.err = cmp.Or(r.err, err)
 	if direction == "back" {
 		tails, heads = heads, tails
 	}
 	for _, from := range tails {
 		for _, to := range heads {
 			if r.err == nil {
-				r.err = r.visit(from, to, direction == "forward" || direction == "back")
+				r.err = r.visit.lagged(from, to, direction == "forward" || direction == "back", lag)
 			}
 		}
 	}

@@ -108,7 +108,7 @@ func WriteResult(path string, r *engine.Result) error {
 	if r.Grid != nil {
 		return WriteTable(path, cellTable(r))
 	}
-	return WriteTable(path, EdgeTable(r.Nodes, resultEdges(r)))
+	return WriteTable(path, EdgeTable(variables(r), resultEdges(r)))
 }
 
 // cellTable has a row for each cell of a sweep, with a column for each parameter that varies.
@@ -143,6 +143,9 @@ func EdgeTable(nodes []string, edges []Edge) [][]string {
 			if value != nil {
 				header, row = append(header, name), append(row, data.FormatNumber(*value))
 			}
+		}
+		if e.Lag != nil {
+			number("lag", new(float64(*e.Lag)))
 		}
 		number("strength", e.Strength)
 		if number("direction", e.Direction); e.Significant != nil {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"edgewise/core/data"
@@ -93,7 +95,7 @@ func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []strin
 	return g, notices, err
 }
 
-// ReadAnyGraph reads a model, a DOT file, a result in JSON, or a table with the columns from, to and perhaps directed and significant.
+// ReadAnyGraph reads a model, a DOT file, a result in JSON, or a table with the columns from, to and perhaps directed, significant and lag.
 func ReadAnyGraph(ctx context.Context, path string) (g graph.Named, notices []string, err error) {
 	b := newBuilder()
 	notices, err = readEdges(ctx, path, func(from, to string, directed bool) error { return b.add(0, from, to, directed) })
@@ -120,6 +122,33 @@ func lookalikes(nodes []string) []string {
 // edgeVisitor takes an edge, or a lone node with an empty to.
 type edgeVisitor func(from, to string, directed bool) error
 
+// lagged takes an edge from so many steps back.
+func (visit edgeVisitor) lagged(from, to string, directed bool, lag int) error {
+	if lag < 0 {
+		return fmt.Errorf("the lag from %s is negative", data.Quote(from))
+	} else if lag == 0 || to == "" {
+		return visit(from, to, directed)
+	}
+	return cmp.Or(visit(from, "", false), visit(graph.Past(from, lag), to, true))
+}
+
+func parseLag(text string) (int, error) {
+	lag, err := strconv.ParseFloat(cmp.Or(strings.TrimPrefix(text, "NA"), "0"), 64)
+	if err != nil || lag != math.Trunc(lag) || math.Abs(lag) > 1e6 {
+		return 0, fmt.Errorf("a lag is a whole number, not %s", data.Quote(text))
+	}
+	return int(lag), nil
+}
+
+// ReadOneStep reads a graph without lags as a time series', in which each arc is from one step back.
+func ReadOneStep(ctx context.Context, path string) (g graph.Named, notices []string, err error) {
+	b := newBuilder()
+	add := edgeVisitor(func(from, to string, directed bool) error { return b.add(0, from, to, directed) })
+	notices, err = readEdges(ctx, path, func(from, to string, directed bool) error { return add.lagged(from, to, directed, 1) })
+	nodes, graphs := b.finish()
+	return graph.Named{Nodes: nodes, Edges: slices.Concat(graphs...)}, notices, err
+}
+
 func readEdges(ctx context.Context, path string, visit edgeVisitor) (notices []string, err error) {
 	if IsModel(path) {
 		return nil, readModelEdges(ctx, path, visit)
@@ -130,16 +159,17 @@ func readEdges(ctx context.Context, path string, visit edgeVisitor) (notices []s
 	case ".json":
 		return nil, readText(ctx, path, func(text []byte) error { return parseJSON(text, visit) })
 	}
-	return readRecords(ctx, path, []string{"from", "to", "directed", "significant"}, 2, func(cells []string) error {
+	return readRecords(ctx, path, []string{"from", "to", "directed", "significant", "lag"}, 2, func(cells []string) error {
 		directed, directedErr := truth(cells[2], "directed")
 		significant, err := truth(cells[3], "significant")
-		if err = cmp.Or(directedErr, err); err != nil {
+		lag, lagErr := parseLag(cells[4])
+		if err = cmp.Or(directedErr, err, lagErr); err != nil {
 			return err
 		}
 		if !significant {
 			return errors.Join(visit(cells[0], "", false), visit(cells[1], "", false))
 		}
-		return visit(cells[0], cells[1], directed)
+		return visit.lagged(cells[0], cells[1], directed, lag)
 	})
 }
 

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"edgewise/core/engine"
 	"edgewise/core/graph"
 	"edgewise/core/measures"
+	"edgewise/core/stats"
 )
 
 // Object is a JSON object.
@@ -21,6 +23,7 @@ type Edge struct {
 	From        string      `json:"from"`
 	To          string      `json:"to"`
 	Directed    bool        `json:"directed"`
+	Lag         *int        `json:"lag,omitempty"` // in a time series
 	Strength    *float64    `json:"strength,omitempty"`
 	Error       *float64    `json:"strength_se,omitempty"`
 	Direction   *float64    `json:"direction,omitempty"`
@@ -71,17 +74,38 @@ func resultEdges(r *engine.Result) []Edge {
 	for i := 0; !r.Weighted() && i < len(edges); i++ {
 		edges[i].Strength, edges[i].Direction, edges[i].Significant = nil, nil, nil
 	}
+	if r.Temporal() {
+		foldLags(edges)
+	}
 	return edges
+}
+
+// foldLags moves the lag from the name of each edge's source to a field of its own.
+func foldLags(edges []Edge) {
+	for i, e := range edges {
+		edges[i].Lag = new(int)
+		edges[i].From, *edges[i].Lag = graph.SplitLag(e.From)
+	}
+}
+
+// variables lists a result's nodes, without the past ones of a time series.
+func variables(r *engine.Result) []string {
+	if r.Temporal() {
+		return stats.Pick(r.Nodes, graph.SlicesOf(r.Nodes).Present)
+	}
+	return r.Nodes
 }
 
 // ResultObject lays out a result for scripts.
 func ResultObject(r *engine.Result) Object {
-	object := Object{"rows": r.Rows, "nodes": r.Nodes, "settings": r.Spec.Settings, "edges": resultEdges(r), "notices": append([]string{}, r.AllNotices()...)}
+	object := Object{"rows": r.Rows, "nodes": variables(r), "settings": r.Spec.Settings, "edges": resultEdges(r), "notices": append([]string{}, r.AllNotices()...)}
 	if r.Score != nil {
 		object["score"] = *r.Score
 	}
 	if r.Undirected() {
 		addAnatomy(object, r)
+	} else if r.Estimates != nil {
+		object["estimates"] = r.Estimates
 	}
 	if r.Cuts != nil {
 		object["cuts"] = r.Cuts
@@ -104,7 +128,7 @@ func ResultObject(r *engine.Result) Object {
 	}
 	if v := r.Validation; v != nil {
 		object["heldout_rows"], object["log_loss"], object["log_loss_se"] = v.Rows, v.LogLoss, v.LogLossError
-		for name, loss := range map[string]*float64{"misclassification": v.Misclassified, "rss": v.RSS} {
+		for name, loss := range map[string]*float64{"misclassification": v.Misclassified, "rss": v.RSS, "forecast_error": v.Forecast, "no_change_error": v.NoChange} {
 			if loss != nil {
 				object[name] = *loss
 			}
@@ -196,7 +220,7 @@ func parseJSON(text []byte, visit edgeVisitor) error {
 	}
 	for _, e := range result.Edges {
 		if e.Significant == nil || *e.Significant {
-			if err := visit(e.From, e.To, e.Directed); err != nil {
+			if err := visit.lagged(e.From, e.To, e.Directed, *cmp.Or(e.Lag, new(int))); err != nil {
 				return err
 			}
 		}

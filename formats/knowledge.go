@@ -11,6 +11,7 @@ import (
 
 	"edgewise/core/data"
 	"edgewise/core/engine"
+	"edgewise/core/graph"
 )
 
 // ReadKnowledge turns an entry of a knowledge setting that names a file into the
@@ -30,14 +31,29 @@ func ReadKnowledge(ctx context.Context, setting, entry string) (entries []string
 			return err
 		})
 	default:
+		var edges []Edge
 		_, err = readEdges(ctx, entry, func(from, to string, directed bool) error {
 			if to != "" {
-				entries = append(entries, Arc(from, to, directed))
+				edges = append(edges, Edge{From: from, To: to, Directed: directed})
 			}
 			return nil
 		})
+		entries = Arcs(edges)
 	}
 	return entries, err
+}
+
+// Arcs writes edges as the knowledge settings take them. Where some have a lag, the others are marked as within one time.
+func Arcs(edges []Edge) (entries []string) {
+	lagged := func(e Edge) bool { _, lag := graph.SplitLag(e.From); return lag > 0 }
+	temporal := slices.ContainsFunc(edges, lagged)
+	for _, e := range edges {
+		if temporal && !lagged(e) {
+			e.From += "[t]"
+		}
+		entries = append(entries, Arc(e.From, e.To, e.Directed))
+	}
+	return entries
 }
 
 // Arc writes an edge as the knowledge settings take it.

@@ -63,6 +63,9 @@ func WriteModel(ctx context.Context, path string, m *model.Model) (notices []str
 	if data.Ending(path) != ".toml" && slices.ContainsFunc(m.Nodes, func(n model.Node) bool { return n.Cuts != nil }) {
 		notices = append(notices, "the format has no place for cut points; predicting from unbinned data needs a .toml model")
 	}
+	if data.Ending(path) != ".toml" && slices.ContainsFunc(m.Nodes, func(n model.Node) bool { return n.Unoriented }) {
+		notices = append(notices, "the data did not identify the direction of every arc, which only a .toml model records; interventions depend on those")
+	}
 	text, err := models.Write(m, data.Ending(path))
 	if err != nil {
 		return nil, err
@@ -85,6 +88,9 @@ func AnswerObject(m *model.Model, a *infer.Answer) Object {
 	object := Object{
 		"method": a.Method, "posteriors": posteriors, "log_evidence_probability": a.LogEvidence,
 		"evidence_probability": json.Number(display.FromLog(a.LogEvidence, 15)),
+	}
+	if a.Unweighed {
+		object["evidence_probability"], object["log_evidence_probability"] = nil, nil
 	}
 	if a.Samples > 0 {
 		object["samples"], object["effective_samples"], object["standard_errors"] = a.Samples, math.Round(a.Effective), errors
@@ -128,6 +134,9 @@ func PredictionObject(p *engine.Prediction) Object {
 			rows[row] = Object{"value": p.Target.Format(p.Best(row)), "probabilities": byLevel(p.Target, posterior.Probabilities)}
 		} else {
 			rows[row] = Object{"value": p.Target.InUnits(posterior.Mean), "mean": posterior.Mean, "sd": posterior.SD}
+		}
+		if p.Identifier != nil {
+			rows[row]["id"] = p.Identifier.Cell(row)
 		}
 	}
 	object := Object{"target": p.Target.Name, "rows": len(rows), "predictions": rows}

@@ -33,6 +33,15 @@ func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []strin
 	return result.Network(), nil, nil
 }
 
+// ReadReference reads a graph to set another against. Against a time series' network, one that has no lags counts as of lag 1.
+func ReadReference(ctx context.Context, path string, other graph.Named) (graph.Named, []string, error) {
+	g, notices, err := ReadGraph(ctx, path)
+	if Is(path) || graph.SlicesOf(other.Nodes).Past == nil || graph.SlicesOf(g.Nodes).Past != nil {
+		return g, notices, err
+	}
+	return formats.ReadOneStep(ctx, path)
+}
+
 // ReadResult reads a session's latest result, or a graph as the result of learning it.
 func ReadResult(ctx context.Context, path string) (*engine.Result, []string, error) {
 	if Is(path) {
@@ -78,10 +87,7 @@ func readNetwork(path string) (entries []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range result.Network().Edges {
-		entries = append(entries, formats.Arc(result.Nodes[e.From], result.Nodes[e.To], e.Directed))
-	}
-	return entries, nil
+	return formats.Arcs(formats.Edges(result.Nodes, result.Network().Edges)), nil
 }
 
 func readCuts(path string) ([]string, error) {

@@ -49,6 +49,7 @@ var (
 	strengths  = unless(func(m *model) bool { return m.work.shown != nil && m.work.shown.Weighted() }, "only a bootstrap has strengths; b runs one")
 	aBootstrap = unless(func(m *model) bool { return m.work.shown != nil && m.work.shown.Spec.Resamples() }, "the result shown is not a bootstrap; b runs one")
 	aSweep     = unless(func(m *model) bool { return m.sweep.grid() != nil }, "the result shown is not a sweep")
+	aSeries    = unless(func(m *model) bool { return m.work.shown != nil && m.work.shown.Temporal() }, "the result shown is not of a time series; T in the Dataset pane names the time")
 	aColumn    = unless(func(m *model) bool { return m.dataset.column() != nil }, "no column is selected")
 	anEdge     = unless(func(m *model) bool { return m.work.shown != nil && len(m.edges.rows) > 0 }, "no edge is selected")
 	aNode      = unless(func(m *model) bool { return m.tab == inQuery && m.query.ready() }, "no node is selected in the Query tab")
@@ -124,6 +125,9 @@ func actionTable() []action {
 		{inDataset, keys("p"), "Switch between the columns and the settings for reading and preparing", "prepare", nil, func(m *model) { m.dataset.preparing = !m.dataset.preparing }},
 		{inDataset, keys("enter"), "Preview the rows, or edit the setting", "view", nil, func(m *model) { m.dataset.enter() }},
 		{inDataset, keys("backspace", "delete"), "Restore the setting's default", "", nil, func(m *model) { m.dataset.reset() }},
+		{inDataset, keys("T"), "Make the column the time, or no longer", "time", aColumn, func(m *model) { m.dataset.cast("time") }},
+		{inDataset, keys("S"), "Make the column the subject, or no longer", "subject", aColumn, func(m *model) { m.dataset.cast("subject") }},
+		{inDataset, keys("I"), "Make the column name the interventions, or no longer", "", aColumn, func(m *model) { m.dataset.cast("interventions") }},
 		{inDataset, keys("c"), "Bin the column at given points", "", aColumn, func(m *model) { m.dataset.askCuts() }},
 
 		{inAlgorithm, keys("space"), "Mark the algorithm for a sweep", "mark", nil, func(m *model) { m.panes[inAlgorithm].(*algorithmPane).mark() }},
@@ -132,7 +136,9 @@ func actionTable() []action {
 		{inParameters, keys("enter", "space"), "Edit the parameter", "edit", nil, func(m *model) { m.panes[inParameters].(*form).edit() }},
 		{inParameters, keys("backspace", "delete"), "Restore the parameter's default", "", nil, func(m *model) { m.panes[inParameters].(*form).reset() }},
 
-		{inGraph, keys("n"), "Next view: drawing, neighbourhood, Markov blanket, summary, heat map", "view", aResult, func(m *model) { m.graph.nextView() }},
+		{inGraph, keys("n"), "Next view: drawing, neighbourhood, Markov blanket, summary, heat map, trajectories", "view", aResult, func(m *model) { m.graph.nextView() }},
+		{inGraph, keys("f"), "Switch a time series between its folded graph and its time slices", "fold", aSeries, func(m *model) { m.graph.unfold() }},
+		{inGraph, keys("T"), "Show a time series' trajectories", "trajectories", aSeries, func(m *model) { m.graph.setMode(trajectory) }},
 		{inGraph, keys("enter"), "Walk to the node's neighbourhood", "walk", aResult, func(m *model) { m.graph.walk() }},
 		{inGraph, keys("backspace"), "Walk back", "", aResult, func(m *model) { m.graph.walkBack() }},
 		{inGraph, keys("m", "space"), "Mark the node: are the first two separated, given the rest?", "mark", aResult, func(m *model) { m.graph.mark() }},

@@ -27,16 +27,21 @@ func (a *algorithmPane) lines() (methods []*engine.Method) {
 	return methods
 }
 
+// current is the listed entry, whatever learner dbn has.
+func (a *algorithmPane) current() *engine.Method {
+	return engine.MethodOf(a.m.work.settings.With("learner", nil))
+}
+
 func (a *algorithmPane) refusal(method *engine.Method) error {
 	if p := a.m.work.prepared; p != nil {
-		return method.Refuses(p, nil)
+		return method.Refuses(p, a.m.work.settings.In(engine.Preparing))
 	}
 	return nil
 }
 
 func (a *algorithmPane) view(_, height int) []string {
 	lines := a.lines()
-	a.cursor.at = slices.Index(lines, engine.MethodOf(a.m.work.settings))
+	a.cursor.at = slices.Index(lines, a.current())
 	nameWidth := 10
 	return a.cursor.rows(len(lines), height, func(i int) string {
 		method := lines[i]
@@ -46,7 +51,7 @@ func (a *algorithmPane) view(_, height int) []string {
 		name := map[bool]string{true: "✓", false: " "}[slices.Contains(a.marked(), method.Name)] + display.Fit(method.Name, max(nameWidth, len(method.Name))) + " "
 		switch {
 		case a.refusal(method) != nil:
-			return faint(name + "✗ not for these data")
+			return faint(name + "✗ " + map[bool]string{true: "needs a time column", false: "not for these data"}[method.Temporal() && !a.m.work.settings.Has("time")])
 		case i == a.cursor.at:
 			name = focused(name)
 		}
@@ -63,7 +68,7 @@ func (a *algorithmPane) detail() string {
 }
 
 func (a *algorithmPane) choose(method *engine.Method) {
-	if method != nil && method != engine.MethodOf(a.m.work.settings) {
+	if method != nil && method != a.current() {
 		if len(a.marked()) > 1 { // the marks decide what runs
 			a.m.work.settings = a.m.work.settings.With("algorithm", method.Name)
 		} else {
@@ -93,7 +98,7 @@ func (a *algorithmPane) mark() {
 }
 
 func (a *algorithmPane) move(_, down int) {
-	at := cursor{at: slices.Index(engine.Methods, engine.MethodOf(a.m.work.settings))}
+	at := cursor{at: slices.Index(engine.Methods, a.current())}
 	at.step(down, len(engine.Methods))
 	a.choose(engine.Methods[at.at])
 }

@@ -116,19 +116,7 @@ func (c crossing) lines(metric display.Metric, selected, width, height int) []st
 	low, high, share := c.scale(metric)
 	margin := max(len(metric.Text(low)), len(metric.Text(high))) + 2
 	rows, columns, count := max(2, min(height-3, 24)), max(2, min(width-margin-8, 100)), len(c.across.Values)
-	plot := make([][]string, rows)
-	for y := range plot {
-		plot[y] = slices.Repeat([]string{" "}, columns)
-	}
-	place := func(column int) int { return column * (columns - 1) / max(count-1, 1) }
-	put := func(x int, share float64, text string, over bool) {
-		if math.IsNaN(share) {
-			return
-		}
-		if at := &plot[rows-1-int(math.Round(share*float64(rows-1)))][x]; over || *at == " " {
-			*at = text
-		}
-	}
+	plot, place := newPlot(rows, columns), func(column int) int { return column * (columns - 1) / max(count-1, 1) }
 	legend := ""
 	for row, cells := range c.cells {
 		mark := "●"
@@ -137,23 +125,20 @@ func (c crossing) lines(metric display.Metric, selected, width, height int) []st
 			legend += "  " + accent(mark) + " " + c.series[row]
 		}
 		for column, cell := range cells {
-			put(place(column), share(cell), accent(mark), true)
+			plot.put(place(column), share(cell), accent(mark), true)
 			for x := place(column) + 1; column < count-1 && x < place(column+1); x++ {
 				along := float64(x-place(column)) / float64(place(column+1)-place(column))
-				put(x, share(cell)*(1-along)+share(cells[column+1])*along, faint("·"), false)
+				plot.put(x, share(cell)*(1-along)+share(cells[column+1])*along, faint("·"), false)
 			}
 		}
 	}
 	_, column := c.find(selected)
-	put(place(column), share(selected), inverted("»"), true)
+	plot.put(place(column), share(selected), inverted("»"), true)
 	lines, ticks := []string{" " + strong(metric.Name) + faint(" by "+c.across.Name) + legend}, ""
-	for y, cells := range plot {
-		lines = append(lines, " "+display.Fit(map[int]string{0: metric.Text(high), rows - 1: metric.Text(low)}[y], margin-1)+faint("│")+strings.Join(cells, ""))
-	}
 	for column, value := range c.across.Values {
 		if len(ticks) <= place(column) {
 			ticks = display.Fit(ticks, place(column)) + engine.Format(value) + " "
 		}
 	}
-	return append(lines, strings.Repeat(" ", margin)+faint("╰"+strings.Repeat("─", columns)), strings.Repeat(" ", margin+1)+ticks)
+	return slices.Concat(lines, plot.lines(metric.Text(high), metric.Text(low), margin), []string{strings.Repeat(" ", margin+1) + ticks})
 }

@@ -91,8 +91,14 @@ func (d *datasetPane) row(c *prepare.Column, width int) string {
 	if !c.Used && c.Kind.Learnable() {
 		kind = "unused"
 	}
+	if role, has := strings.CutPrefix(c.Reason, "names the "); has {
+		mark, kind = "»", role
+	}
 	kindWidth, missing := max(8, min(len(kind), 10)), ""
 	if width >= 34 {
+		if role, has := strings.CutPrefix(c.Reason, "names the "); has {
+			mark, kind = "»", role
+		}
 		kindWidth, missing = 10, strings.Repeat(" ", 4)
 	}
 	if c.Missing > 0 {
@@ -179,6 +185,18 @@ func (d *datasetPane) toggle() {
 	default:
 		d.pickType()
 	}
+}
+
+// cast gives the column a role, or takes it away. The algorithm follows the time.
+func (d *datasetPane) cast(role string) {
+	w, changes := d.m.work, []any{role, d.column().Name}
+	if holder, err := w.prepared.Column(w.settings.Text(role)); err == nil && holder.Name == d.column().Name {
+		changes[1] = nil
+	}
+	if role == "time" && engine.MethodOf(w.settings).Temporal() != (changes[1] != nil) {
+		changes = append(changes, "algorithm", nil)
+	}
+	w.set(changes...)
 }
 
 func (d *datasetPane) pickType() {

@@ -52,7 +52,7 @@ func (g *graphTab) fits() bool {
 	g.graph()
 	found := 0
 	for _, e := range g.layout.Edges {
-		if p, significant := g.pairs[e.Pair()]; significant && (!p.Directed || p.From == e.From) {
+		if p, significant := g.pairs[e.Pair()]; significant && (!p.Directed || p.From == e.From || g.fold.Result != nil) {
 			found++
 		}
 	}
@@ -92,22 +92,24 @@ func (p painter) whole(v int) int {
 	return p.nodes[v]
 }
 
-func (p painter) Line(edge int) (line draw.Line, directed bool) {
+func (p painter) Line(edge int) (draw.Line, draw.Heads) {
 	e := graph.Edge{From: p.whole(p.layout.Edges[edge].From), To: p.whole(p.layout.Edges[edge].To)}
 	pair, significant := p.pairs[e.Pair()]
-	switch directed = pair.Directed && pair.From == e.From; {
+	mutual := p.fold.Mutual[e.Pair()]
+	heads := draw.Heads{Down: mutual || pair.Directed && pair.From == e.From, Up: mutual || pair.Directed && pair.From == e.To}
+	switch {
 	case !significant:
-		return draw.Hidden, false
+		return draw.Hidden, heads
 	case pair.Weight < 0:
-		return draw.Dashed, directed
+		return draw.Dashed, heads
 	case e.From == p.lit || e.To == p.lit:
-		return draw.Double, directed
+		return draw.Double, heads
 	case pair.Strength < 0.65 && pair.Weight == 0:
-		return draw.Dashed, directed
+		return draw.Dashed, heads
 	case pair.Strength < 0.85 || !p.result.Weighted():
-		return draw.Light, directed
+		return draw.Light, heads
 	}
-	return draw.Heavy, directed
+	return draw.Heavy, heads
 }
 
 func (p painter) Label(node, width int) string {
@@ -121,6 +123,9 @@ func (p painter) Label(node, width int) string {
 		ends = "»«"
 	}
 	left, right := string([]rune(ends)[0]), string([]rune(ends)[1])
+	if _, loops := p.fold.Loops[v]; loops {
+		right = "↻"
+	}
 	inside := display.Fit(strings.Repeat(" ", max(0, width-2-ansi.StringWidth(name))/2)+name, width-2)
 	switch {
 	case v == p.lit:

@@ -10,6 +10,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"edgewise/core/boot"
+	"edgewise/core/data"
+	"edgewise/core/graph"
 	"edgewise/display"
 	"edgewise/formats"
 )
@@ -132,7 +134,11 @@ func (e *edgesTab) detail() string {
 	case r.Weighted():
 		text += fmt.Sprintf("posterior probability %.4f. ", p.Strength)
 	}
-	switch {
+	switch source, lag := graph.SplitLag(r.Nodes[p.From]); {
+	case r.Temporal() && lag > 0 && p.Weight != 0:
+		return text + fmt.Sprintf("A unit more %s forecasts %s in %s, %s on (Granger causality).", source, display.Signed(p.Weight), r.Nodes[p.To], data.Count(lag, "step"))
+	case r.Temporal() && lag > 0:
+		return text + fmt.Sprintf("%s helps to forecast %s, given the rest of the past (Granger causality).", source, r.Nodes[p.To])
 	case p.Weight != 0:
 		return text + "Weight " + display.Weight(p) + ". " + display.Figures(r.Estimates)
 	case r.Undirected():
@@ -169,7 +175,11 @@ func (e *edgesTab) locate() {
 // assert adds the edge to the required or the forbidden ones, or takes it out.
 func (e *edgesTab) assert(setting string) {
 	w, p := e.m.work, e.rows[e.cursor.at]
-	entry := formats.Arc(w.shown.Nodes[p.From], w.shown.Nodes[p.To], setting == "require") // an undirected learner takes an arc as an edge
+	from := w.shown.Nodes[p.From]
+	if _, lag := graph.SplitLag(from); lag == 0 && w.shown.Temporal() {
+		from += "[t]"
+	}
+	entry := formats.Arc(from, w.shown.Nodes[p.To], setting == "require") // an undirected learner takes an arc as an edge
 	entries := slices.Clone(w.settings.List(setting))
 	if at := slices.Index(entries, entry); at >= 0 {
 		w.set(setting, slices.Delete(entries, at, at+1))

@@ -23,7 +23,7 @@ func (q *queryTab) store(query engine.Settings) {
 // withEvidence replaces whatever is known of a node. An empty text only removes it.
 func (q *queryTab) withEvidence(f *fit, node int, kind, text string) engine.Settings {
 	query := q.m.work.session.Query()
-	for _, other := range evidenceKinds {
+	for _, other := range engine.EvidenceKinds {
 		query = query.With(other, slices.DeleteFunc(slices.Clone(query.List(other)), func(entry string) bool {
 			v, _, err := engine.SplitEvidence(f.Source, entry)
 			return err == nil && v == node
@@ -62,7 +62,7 @@ func (q *queryTab) set(kind string) {
 
 func (q *queryTab) clear() {
 	query := q.m.work.session.Query()
-	for _, kind := range evidenceKinds {
+	for _, kind := range engine.EvidenceKinds {
 		query = query.With(kind, nil)
 	}
 	q.store(query)

@@ -214,8 +214,8 @@ func (m *model) pickReference() {
 	result := m.work.shown
 	compare := func(path string) {
 		m.background(func() event {
-			reference, _, err := sessions.ReadGraph(m.ctx, path)
 			network := result.Network()
+			reference, _, err := sessions.ReadReference(m.ctx, path, network)
 			return func() {
 				if m.warn(err); err == nil {
 					m.showComparison("This result against "+filepath.Base(path), network, reference)

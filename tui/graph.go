@@ -21,6 +21,7 @@ const (
 	blanket
 	summary
 	heat
+	trajectory // of a time series
 	graphModes
 )
 
@@ -30,7 +31,9 @@ const mostDrawnNodes, mostDrawnEdges = 80, 130
 // graphTab shows the network whole, or a node at a time.
 type graphTab struct {
 	m        *model
-	result   *engine.Result
+	result   *engine.Result // folded, if it is a time series' and the user has not unfolded it
+	fold     engine.Fold
+	unfolded bool
 	network  *graph.Graph // of the significant edges; nil until needed
 	pairs    map[[2]int]boot.Pair
 	mode     graphMode
@@ -58,14 +61,20 @@ type graphTab struct {
 // load takes up the result shown, which may differ only in its threshold.
 func (g *graphTab) load() {
 	old, r := g.result, g.m.work.shown
-	g.result, g.network, g.entries, g.verdict = r, nil, nil, ""
+	if g.fold = (engine.Fold{}); r.Temporal() && !g.unfolded {
+		g.fold = r.Folded()
+		r = g.fold.Result
+	}
+	if g.result, g.network, g.entries, g.verdict = r, nil, nil, ""; g.mode == trajectory && !g.m.work.shown.Temporal() {
+		g.mode = drawing
+	}
 	if old == nil || !slices.Equal(old.Nodes, r.Nodes) {
-		*g = graphTab{m: g.m, result: r, mode: g.mode, chosen: g.chosen, selected: -1, laying: g.laying}
+		*g = graphTab{m: g.m, result: r, fold: g.fold, unfolded: g.unfolded, mode: g.mode, chosen: g.chosen, selected: -1, laying: g.laying}
 	}
 	if old == nil || old.Spec.With("threshold", nil).Key() != r.Spec.With("threshold", nil).Key() || old.Replicates != r.Replicates {
 		g.layoutFault, g.outdated = nil, g.outdated || r.Complete()
 		if !g.chosen {
-			if g.mode = drawing; len(r.Nodes) > mostDrawnNodes || r.EdgeCount() > mostDrawnEdges {
+			if g.mode = drawing; len(r.Nodes) > mostDrawnNodes || r.EdgeCount() > mostDrawnEdges || g.m.work.shown.Temporal() && r.EdgeCount() > 3*len(r.Nodes) {
 				g.mode = summary
 			}
 		}
@@ -84,7 +93,7 @@ func (g *graphTab) graph() *graph.Graph {
 		if !p.Significant(threshold) {
 			continue
 		}
-		if g.pairs[p.Pair()] = p; p.Directed {
+		if g.pairs[p.Pair()] = p; p.Directed && !g.fold.Mutual[p.Pair()] {
 			g.network.AddArc(p.From, p.To)
 		} else {
 			g.network.AddUndirected(p.From, p.To)
@@ -99,6 +108,8 @@ func (g *graphTab) view(width, height int) []string {
 	}
 	if g.mode == heat {
 		return g.viewHeat(width, height)
+	} else if g.mode == trajectory {
+		return g.viewTrajectory(width, height)
 	}
 	return g.viewList(width, height)
 }
@@ -124,6 +135,9 @@ func (g *graphTab) detail() string {
 		return g.verdict + ". Esc clears the marks."
 	}
 	if g.mode == drawing && g.selected < 0 {
+		if g.fold.Result != nil {
+			return "An arc runs from a variable's past to another's present, and ↻ to its own. Dashed is negative. f shows the time slices apart."
+		}
 		return "Arrows select a node. " + map[bool]string{true: "A dashed line is a negative weight.", false: "▼ marks a direction that the data identify."}[g.result.Undirected()]
 	}
 	v := g.node()
@@ -138,8 +152,11 @@ func (g *graphTab) detail() string {
 			}
 		}
 		if len(nodes) > 0 {
-			parts = append(parts, []string{"parents: ", "children: ", "undirected: "}[i]+strings.Join(listed, ", "))
+			parts = append(parts, []string{"parents: ", "children: ", map[bool]string{true: "both ways: ", false: "undirected: "}[len(g.fold.Mutual) > 0]}[i]+strings.Join(listed, ", "))
 		}
+	}
+	if loop, loops := g.fold.Loops[v]; loops {
+		parts = append(parts, strings.TrimSpace("its own past "+display.Weight(loop)))
 	}
 	if len(parts) == 1 {
 		parts = append(parts, "no edges")
@@ -180,7 +197,13 @@ func (g *graphTab) nextView() {
 	if g.mode >= summary || g.selected < 0 {
 		g.selected = g.node()
 	}
-	g.setMode((g.mode + 1) % graphModes)
+	g.setMode((g.mode + 1) % map[bool]graphMode{true: graphModes, false: trajectory}[g.m.work.shown.Temporal()])
+}
+
+// unfold switches a time series between one node a variable, and one for each time slice.
+func (g *graphTab) unfold() {
+	g.unfolded = !g.unfolded
+	g.load()
 }
 
 // visit selects a node in whichever view can show it.
@@ -231,6 +254,10 @@ func (g *graphTab) filter(text string) {
 }
 
 func (g *graphTab) mark() {
+	if g.fold.Result != nil {
+		g.m.tell("Separation is between time slices; f shows those.")
+		return
+	}
 	v := g.node()
 	if g.verdict, g.selected = "", max(g.selected, 0); slices.Contains(g.marks, v) {
 		g.marks = slices.DeleteFunc(g.marks, func(marked int) bool { return marked == v })

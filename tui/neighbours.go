@@ -37,6 +37,12 @@ func (g *graphTab) list() []entry {
 		g.entries = g.heatOrder()
 		return g.entries
 	}
+	for u := 0; g.mode == trajectory && u < len(g.result.Nodes); u++ {
+		g.entries = append(g.entries, entry{node: u})
+	}
+	if g.mode == trajectory {
+		return g.entries
+	}
 	if g.mode == summary {
 		for u, name := range g.result.Nodes {
 			if matches(name, g.m.filters[inGraph]) {

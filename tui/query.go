@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -141,20 +140,17 @@ func (q *queryTab) ready() bool { return q.fit != nil && len(q.rows) > 0 }
 
 func (q *queryTab) node() *network.Node { return &q.Nodes[q.rows[q.cursor.at].node] }
 
-var evidenceKinds = []string{"given", "do", "soft", "revise"}
-
-// evidence writes the entries, and marks each node that has one with its kind.
-func (q *queryTab) evidence() (entries []string, marks map[int]string) {
-	marks = map[int]string{}
-	for i, kind := range evidenceKinds {
+// marks gives each node that has evidence the sign of its kind.
+func (q *queryTab) marks() map[int]string {
+	marks := map[int]string{}
+	for i, kind := range engine.EvidenceKinds {
 		for _, entry := range q.m.work.session.Query().List(kind) {
-			entries = append(entries, strings.TrimPrefix(kind+" ", "given ")+entry)
 			if v, _, err := engine.SplitEvidence(q.Source, entry); err == nil {
 				marks[v] = []string{"●", "»", "~", "~"}[i]
 			}
 		}
 	}
-	return entries, marks
+	return marks
 }
 
 func (q *queryTab) view(width, height int) []string {
@@ -163,10 +159,10 @@ func (q *queryTab) view(width, height int) []string {
 	} else if q.fit == nil {
 		return []string{"", faint(" Fitting…")}
 	}
-	entries, marks := q.evidence()
+	known, marks := display.Known(q.m.work.session.Query()), q.marks()
 	top, shown := faint("No evidence yet: enter observes a level."), q.answer
-	if entries != nil {
-		top = strong(display.Clean(strings.Join(entries, ", ")))
+	if known != "" {
+		top = strong(known)
 	}
 	if q.fault != nil {
 		top, shown = alarm("✗ ")+top, q.prior
@@ -185,14 +181,23 @@ func (q *queryTab) view(width, height int) []string {
 		}
 		start := strong(display.Fit(name, names)) + " " + mark + " "
 		if !n.Discrete() {
-			return start + display.Fit(fmt.Sprintf("%.4g ± %.3g", now.Mean, now.SD), max(levels+bar-1, 14)) + faint(fmt.Sprintf(" %.4g ± %.3g", before.Mean, before.SD))
+			spread := func(p infer.Posterior) string { return fmt.Sprintf("%s sd %.3g", display.Mean(p, 4), p.SD) }
+			text := map[bool]string{true: "rescaled "}[n.Rescaled()] + spread(now)
+			if q.fault != nil {
+				text = "?"
+			}
+			return start + display.Fit(text, max(levels+bar-1, 14, len(text))) + " " + faint(spread(before))
+		}
+		start += display.Fit(display.Clean(n.Levels[r.level]), levels) + " "
+		if q.fault != nil {
+			return start + display.Fit("", bar+6) + "? " + faint(" "+display.Probability(before.Probabilities[r.level]))
 		}
 		p, old := now.Probabilities[r.level], before.Probabilities[r.level]
 		change := map[bool]string{true: "↑", false: "↓"}[p > old]
 		if max(p-old, old-p) < 0.005 {
 			change = " "
 		}
-		return start + display.Fit(display.Clean(n.Levels[r.level]), levels) + " " + accent(display.Bar(p, bar)) + fmt.Sprintf(" %6s%s", display.Probability(p), change) + faint(fmt.Sprintf(" %6s", display.Probability(old)))
+		return start + accent(display.Bar(p, bar)) + fmt.Sprintf(" %6s%s", display.Probability(p), change) + faint(fmt.Sprintf(" %6s", display.Probability(old)))
 	})...)
 }
 
@@ -203,7 +208,7 @@ func (q *queryTab) detail() string {
 	case !q.ready():
 		return ""
 	}
-	text := display.Evidence(q.Source, q.answer)
+	text := display.Evidence(q.answer)
 	if r := q.rows[q.cursor.at]; q.answer.Posteriors[r.node].Errors != nil {
 		text += fmt.Sprintf(" · ±%.2g", q.answer.Posteriors[r.node].Errors[r.level])
 	}

@@ -172,3 +172,13 @@ func TestQueryingALearnedNetworkAndItsModelFile(t *testing.T) {
 	term = open(t, folder, 80, 24, nil, "lawn-model.toml").see("a model, with no data", "No evidence yet")
 	term.press("L1,3" + enter).see("soft holmes=1,3").press("b").see("no data to learn from").press("g").see(`\[sprinkler\]`)
 }
+
+func TestATimeCourse(t *testing.T) {
+	folder := t.TempDir()
+	tcell, _ := examples.Find("example:tcell")
+	write(t, folder, "cells.csv", tcell.CSV())
+	term := open(t, folder, 100, 30, nil, "cells.csv", "--top", "4").see("order · top 4")
+	term.press("1T").see("both at time 0").press("jS").see(`» subject +subject`, "dbn · top 4", "↻")
+	term.press("e").see(`\[t-1\] +→`, "Granger").press("gf").see(`\[t-1\] *\]`).press("fT").see("over time")
+	term.press("V").see("forecast error")
+}

@@ -64,6 +64,7 @@ func (m *model) enter(session *sessions.Session, settings engine.Settings) {
 		m.closing.Go(func() { closed <- old.close() })
 	}
 	w := &workspace{m: m, dataset: &engine.Dataset{Path: shortPath(session.DataPath)}, session: session, settings: settings, isModel: formats.IsModel(session.DataPath)}
+	w.settings = w.dataset.WithRoles(settings)
 	w.ctx, w.stop = context.WithCancel(m.ctx)
 	m.work = w
 	m.resetPanes()
@@ -299,8 +300,8 @@ func (w *workspace) checked(prepared *prepare.Prepared, job *engine.Job, err err
 	}
 	switch {
 	case relearn && prepared != nil && prepared.Data.Rows < len(prepared.Names) && prepared.AllNumbers() && !w.settings.Has("algorithm") && !w.settings.Has("vary"):
-		w.settings = w.settings.With("algorithm", "shrink")
-		w.m.tell("There are more variables than rows, so this starts on shrink.")
+		w.settings = w.settings.With("algorithm", map[bool]string{true: "var-shrink", false: "shrink"}[prepared.Slices != nil])
+		w.m.tell("There are more variables than rows, so this starts on %s.", w.settings["algorithm"])
 		w.check(true)
 	case err != nil && w.shown != nil && w.m.message == "":
 		w.m.warn(err)

@@ -56,7 +56,8 @@ func tooFew(rows stats.Rows, columns int) bool {
 	return min(float64(len(rows.Index)), floats.Sum(rows.Weight)) < float64(columns+2)
 }
 
-// line regresses the first column on the others. An imaginary row lies so far from the line or, for 0, as far as the column spreads.
+// line regresses the first column on the others. Imaginary rows lie as far from the line as the column spreads, or as
+// given if it is constant. They fade with the square of the degrees of freedom, or they would swamp a tight fit.
 func (e Estimator) line(columns [][]float64, rows stats.Rows, imaginary float64) model.Line {
 	m, k := stats.Correlate(columns, rows), len(columns)-1
 	if e.Name == "shrink" {
@@ -70,7 +71,7 @@ func (e Estimator) line(columns [][]float64, rows stats.Rows, imaginary float64)
 		l.Slopes[j] = regression.Slope(m, j)
 		l.Intercept -= l.Slopes[j] * stats.Mean(columns[j+1], rows)
 	}
-	if imaginary == 0 {
+	if spread > 0 {
 		imaginary = spread
 	}
 	if imaginary == 0 { // constant in these rows, though not in the table
@@ -80,7 +81,9 @@ func (e Estimator) line(columns [][]float64, rows stats.Rows, imaginary float64)
 	residual := spread * math.Sqrt(m.N*max(regression.Variance, 0)) // the root of the sum of squares
 	switch e.Name {
 	case "bayes":
-		l.SD = math.Hypot(residual, math.Sqrt(e.ISS)*imaginary) / math.Sqrt(max(m.N-float64(k+1), 0)+e.ISS)
+		freedom := max(m.N-float64(k+1), 0)
+		weight := e.ISS / ((1 + freedom) * (1 + freedom))
+		l.SD = math.Hypot(residual, math.Sqrt(weight)*imaginary) / math.Sqrt(freedom+weight)
 	case "mle":
 		l.SD = residual / math.Sqrt(max(m.N, 1))
 	default:

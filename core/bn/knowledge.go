@@ -13,6 +13,7 @@ type Beliefs struct {
 	Required, Forbidden []graph.Edge
 	Tiers               map[int]int // no arc runs to an earlier tier; other nodes are free
 	Priors              map[graph.Edge]float64
+	Barred              func(from, to int) string // why an arc cannot be, or ""; may be nil
 }
 
 // Knowledge is everything that identifies or bars arcs before any data are weighed. It is read-only.
@@ -35,6 +36,8 @@ func NewKnowledge(data *stats.Data, names []string, beliefs Beliefs) (*Knowledge
 		later, tiered := beliefs.Tiers[u]
 		earlier, both := beliefs.Tiers[v]
 		switch {
+		case beliefs.Barred != nil && beliefs.Barred(u, v) != "":
+			return beliefs.Barred(u, v)
 		case forbidden[[2]int{u, v}]:
 			return "it is forbidden"
 		case tiered && both && earlier < later:

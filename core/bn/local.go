@@ -135,3 +135,20 @@ func Predict(sample *stats.Sample, families *graph.Graph, v int, rows []int32) [
 	}
 	return predictions
 }
+
+// Forecast replaces some nodes' values in some rows by their likeliest level or their mean, parents first.
+func Forecast(sample *stats.Sample, dag *graph.Graph, nodes []int, rows []int32) *stats.Data {
+	d := sample.Clone()
+	order, _ := dag.Order()
+	for _, v := range order {
+		if _, wanted := slices.BinarySearch(nodes, v); !wanted {
+			continue
+		}
+		alone := graph.New(dag.Len())
+		alone.Parents[v] = dag.Parents[v]
+		for i, value := range Predict(d.Weigh(sample.Weights), alone, v, rows) {
+			d.Set(v, rows[i], value)
+		}
+	}
+	return d
+}

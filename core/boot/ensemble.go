@@ -30,6 +30,17 @@ type Heldout struct {
 	Predicted     int     `json:"predicted,omitempty"` // those in which a target was observed
 	Loss          float64 `json:"loss,omitempty"`      // summed over those: errors, or squared residuals
 	Seconds       float64 `json:"seconds"`             // that learning took
+
+	Forecasts int     `json:"forecasts,omitempty"` // the cells of a time series that were forecast
+	Forecast  float64 `json:"forecast,omitempty"`  // their summed loss
+	NoChange  float64 `json:"no_change,omitempty"` // that of repeating the last value
+}
+
+// Add adds the sums of other rows.
+func (h *Heldout) Add(other *Heldout) {
+	h.Rows, h.LogLikelihood = h.Rows+other.Rows, h.LogLikelihood+other.LogLikelihood
+	h.Predicted, h.Loss = h.Predicted+other.Predicted, h.Loss+other.Loss
+	h.Forecasts, h.Forecast, h.NoChange = h.Forecasts+other.Forecasts, h.Forecast+other.Forecast, h.NoChange+other.NoChange
 }
 
 // Ensemble collects replicates as they finish. Goroutines may share it.

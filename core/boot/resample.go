@@ -120,15 +120,7 @@ func (p Plan) Shuffle(table *stats.Data, random *rand.Rand) *stats.Data {
 				sources[row] = theirs[i%len(theirs)]
 			}
 		}
-		d.Codes[v], d.Values[v] = picked(d.Codes[v], sources), picked(d.Values[v], sources)
+		d.Codes[v], d.Values[v] = stats.Pick(d.Codes[v], sources), stats.Pick(d.Values[v], sources)
 	}
 	return d
-}
-
-func picked[T any](column []T, rows []int32) []T {
-	cells := slices.Clone(column)
-	for i := range cells {
-		cells[i] = column[rows[i]]
-	}
-	return cells
 }

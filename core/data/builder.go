@@ -27,13 +27,14 @@ type builder struct {
 
 // missingRule holds the user's marks of a missing value. Nil means the usual ones.
 type missingRule struct {
+	exact   []string // known levels
 	texts   []string
 	numbers []float64
 }
 
-func newMissingRule(texts []string) missingRule {
-	rule := missingRule{texts: texts}
-	for _, text := range texts {
+func newMissingRule(options Options) missingRule {
+	rule := missingRule{exact: options.Exact, texts: options.NA}
+	for _, text := range options.NA {
 		if n, ok := parseNumber(text); ok {
 			rule.numbers = append(rule.numbers, n.value)
 		}
@@ -43,7 +44,7 @@ func newMissingRule(texts []string) missingRule {
 
 func (m missingRule) matches(cell string) bool {
 	if m.texts == nil || cell == "" {
-		return usualMissing(cell)
+		return UsuallyMissing(cell) && (cell == "" || !slices.Contains(m.exact, cell))
 	}
 	n, ok := parseNumber(cell)
 	return slices.Contains(m.texts, cell) || ok && slices.Contains(m.numbers, n.value)

@@ -95,7 +95,7 @@ func (b *builder) finish() (merged []string) {
 			b.spellings[code] = ""
 		}
 	}
-	merged = c.setLevels(b.spellings)
+	merged = c.setLevels(b.spellings, b.missing.exact != nil)
 	c.Kind = c.kindOfLevels()
 	return merged
 }

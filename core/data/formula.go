@@ -8,7 +8,7 @@ import (
 // runs reports whether a spreadsheet would take text, without its leading apostrophes, for a formula.
 func runs(text string) bool {
 	text = strings.TrimLeft(text, "'")
-	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0
+	return len(text) > 1 && strings.IndexByte("=+-@\t\r", text[0]) >= 0
 }
 
 // Defuse puts an apostrophe before a cell that a spreadsheet would run. Numbers stay as they are.

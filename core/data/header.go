@@ -41,7 +41,7 @@ func extent(cells []string) int {
 }
 
 func isComment(cells []string) bool {
-	return strings.HasPrefix(cells[0], "#") && !usualMissing(cells[0]) || strings.HasPrefix(cells[0], "//")
+	return strings.HasPrefix(cells[0], "#") && !UsuallyMissing(cells[0]) || strings.HasPrefix(cells[0], "//")
 }
 
 // usualExtent is the width of the body: the largest extent that a fair share of the lines reach.

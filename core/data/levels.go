@@ -51,8 +51,8 @@ func genotypes(spellings []string) bool {
 
 // setLevels makes the column's levels from the spellings that its codes index.
 // An empty spelling is missing. It returns the spellings that it merged.
-func (c *Column) setLevels(spellings []string) (merged []string) {
-	levels := groupSpellings(spellings, tally(c.Codes))
+func (c *Column) setLevels(spellings []string, exact bool) (merged []string) {
+	levels := groupSpellings(spellings, tally(c.Codes), exact)
 	numeric := !slices.ContainsFunc(levels, func(l *level) bool { return !l.isNumber })
 	sortLevels(levels, numeric)
 	var recode [256]uint8
@@ -77,7 +77,7 @@ func (c *Column) setLevels(spellings []string) (merged []string) {
 	return merged
 }
 
-func groupSpellings(spellings []string, counts [256]int) []*level {
+func groupSpellings(spellings []string, counts [256]int, exact bool) []*level {
 	var used []int
 	var present []string
 	for code, spelling := range spellings {
@@ -87,7 +87,7 @@ func groupSpellings(spellings []string, counts [256]int) []*level {
 	}
 	slices.SortFunc(used, func(a, b int) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(spellings[a], spellings[b])) })
 	key := Fold
-	if genotypes(present) {
+	if exact || genotypes(present) {
 		key = Tidy
 	}
 	var levels []*level

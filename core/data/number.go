@@ -133,8 +133,8 @@ func parseDressed(cell string) (n number, ok bool) {
 	return n, ok
 }
 
-// usualMissing reports whether a cell is a common mark of a missing value. "None" and "Na" are levels.
-func usualMissing(cell string) bool {
+// UsuallyMissing reports whether a cell is a common mark of a missing value. "None" and "Na" are levels.
+func UsuallyMissing(cell string) bool {
 	switch cell {
 	case "", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "NULL", "null", `\N`, ".", "?",
 		"#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV", "#WERT!":
@@ -149,5 +149,5 @@ func missingNumber(cell string) bool {
 	case "-", "--", "\u2013", "\u2014", "..", "na", "nan", "null", "missing":
 		return true
 	}
-	return usualMissing(cell)
+	return UsuallyMissing(cell)
 }

@@ -27,7 +27,7 @@ func Read(ctx context.Context, path string, options Options) (*Table, error) {
 		return nil, err
 	}
 	defer source.Close()
-	r := &reader{source: source, options: options, missing: newMissingRule(options.NA), table: &Table{Name: source.Name}}
+	r := &reader{source: source, options: options, missing: newMissingRule(options), table: &Table{Name: source.Name}}
 	if err := r.read(ctx); err != nil {
 		return nil, source.Blame(err)
 	}

@@ -73,7 +73,7 @@ func (c *Column) encode() (coded *Column, merged []string, err error) {
 		}
 		if len(codes) == c.Len() {
 			coded = &Column{Name: c.Name, Codes: codes, Doubt: c.Doubt}
-			return coded, coded.setLevels(spellings), nil
+			return coded, coded.setLevels(spellings, false), nil
 		}
 	}
 	return nil, nil, fmt.Errorf("%s has more than %d different values, the most that a discrete column can have; numbers can be binned with --discretise", c.Name, MaxLevels)

@@ -43,6 +43,7 @@ type Options struct {
 	Header    string   // the header's line number, or "none"
 	Sheet     string   // a name or 1-based number
 	NA        []string // replaces the usual marks of a missing value
+	Exact     []string // known levels, which are never missing; with any, no spellings are merged
 	Transpose bool
 }
 

@@ -24,7 +24,7 @@ func HasArrow(text string) bool { return arrow.MatchString(text) }
 // readBeliefs reads the knowledge settings against the variables' names.
 func readBeliefs(s Settings, prepared *prepare.Prepared) (bn.Beliefs, error) {
 	beliefs := bn.Beliefs{Tiers: map[int]int{}, Priors: map[graph.Edge]float64{}}
-	r := &beliefReader{Beliefs: &beliefs, names: prepared.Names, find: prepared.Variable, undirected: MethodOf(s).Undirected()}
+	r := &beliefReader{Beliefs: &beliefs, names: prepared.Names, find: prepared.Variable, undirected: MethodOf(s).Undirected(), slices: prepared.Slices}
 	for _, reader := range []struct {
 		name string
 		read func(string) error
@@ -43,6 +43,8 @@ type beliefReader struct {
 	names      []string // sorted
 	find       func(name string) (int, error)
 	undirected bool
+	slices     *graph.Slices // of a time series
+	everyLag   bool          // a source named without a lag stands for all, and not for lag 1
 	tier       int
 }
 
@@ -55,26 +57,52 @@ func (r *beliefReader) nodes(name string) ([]int, error) {
 	return []int{v}, err
 }
 
+// sources finds the tail of an arc. In a time series "A" is a step back, "A[t-2]" two, and "A[t]" at present.
+func (r *beliefReader) sources(name string) ([]int, error) {
+	name, now := strings.CutSuffix(strings.TrimSpace(name), map[bool]string{true: "[t]", false: ""}[r.slices != nil])
+	nodes, err := r.nodes(name)
+	if err != nil || now {
+		return nodes, err
+	}
+	return slices.DeleteFunc(stats.Sequence(0, len(r.names)), func(v int) bool {
+		if len(nodes) == 1 && r.slices.Lags[nodes[0]] > 0 {
+			return v != nodes[0]
+		}
+		return len(nodes) == 1 && r.slices.Now[v] != nodes[0] || !r.everyLag && r.slices.Lags[v] != 1
+	}), nil
+}
+
+// between lists the edges from each of some nodes to each of some others. Time directs those that cross it.
+func (r *beliefReader) between(from, to string, directed bool) (edges []graph.Edge, err error) {
+	tails, tailErr := r.sources(from)
+	heads, headErr := r.nodes(strings.TrimSuffix(strings.TrimSpace(to), map[bool]string{true: "[t]"}[r.slices != nil]))
+	if err = cmp.Or(tailErr, headErr); err != nil {
+		return nil, err
+	}
+	for _, u := range tails {
+		for _, v := range heads {
+			if u != v && (r.slices == nil || r.slices.Lags[v] == 0 || len(heads) == 1) {
+				edges = append(edges, graph.Edge{From: u, To: v, Directed: directed || r.slices != nil && r.slices.Lags[u] > 0})
+			}
+		}
+	}
+	return edges, nil
+}
+
 // edges tries each arrow in the text, as a name may hold one too.
 func (r *beliefReader) edges(text string) (edges []graph.Edge, err error) {
 	err = errors.New("write an arc as A->B, in quotes for the shell")
 	for _, at := range arrow.FindAllStringIndex(text, -1) {
-		left, leftErr := r.nodes(text[:at[0]])
-		right, rightErr := r.nodes(text[at[1]:])
-		if err = cmp.Or(leftErr, rightErr); err != nil {
-			continue
-		}
-		sign := text[at[0]:at[1]]
+		left, sign, right := text[:at[0]], text[at[0]:at[1]], text[at[1]:]
 		forward, backward := strings.ContainsAny(sign, ">→"), strings.ContainsAny(sign, "<←")
 		if backward {
 			left, right = right, left
 		}
-		for _, u := range left {
-			for _, v := range right {
-				if u != v {
-					edges = append(edges, graph.Edge{From: u, To: v, Directed: forward != backward})
-				}
-			}
+		if edges, err = r.between(left, right, forward != backward); err != nil {
+			continue
+		}
+		if back, err := r.between(right, left, false); err == nil && forward == backward && r.slices != nil && !strings.Contains(text, "[t") {
+			edges = append(edges, back...)
 		}
 		if edges == nil {
 			err = errors.New("an arc from a variable to itself is a cycle")
@@ -94,7 +122,9 @@ func (r *beliefReader) require(entry string) error {
 }
 
 func (r *beliefReader) forbid(entry string) error {
+	r.everyLag = true
 	edges, err := r.edges(entry)
+	r.everyLag = false
 	r.Forbidden = append(r.Forbidden, edges...)
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"edgewise/core/data"
 	"edgewise/core/prepare"
 	"edgewise/core/stats"
+	"edgewise/examples"
 )
 
 // Dataset is a data file. It remembers its latest reading and preparations, so
@@ -22,6 +23,14 @@ type Dataset struct {
 
 }
 
+// WithRoles names the time and subject columns of an example that has them, unless the settings do.
+func (d *Dataset) WithRoles(s Settings) Settings {
+	if example, err := examples.Find(d.Path); err == nil && example.Timed && !s.Has("time") && !s.Has("subject") {
+		return s.With("time", "time").With("subject", "subject")
+	}
+	return s
+}
+
 // Table reads the file as the settings say.
 func (d *Dataset) Table(ctx context.Context, s Settings) (*data.Table, error) {
 	d.lock.Lock()
@@ -30,10 +39,7 @@ func (d *Dataset) Table(ctx context.Context, s Settings) (*data.Table, error) {
 		if d.table != nil && d.Path == "-" {
 			return nil, fmt.Errorf("standard input cannot be read again with other settings; save it to a file first")
 		}
-		options := data.Options{
-			Separator: s.Text("separator"), Encoding: s.Text("encoding"), Decimal: s.Text("decimal"), Header: s.Text("header"),
-			Sheet: s.Text("sheet"), NA: s.List("na"), Transpose: get[bool](s, "transpose"),
-		}
+		options := readingOptions(s)
 		table, err := data.Read(ctx, d.Path, options)
 		if err != nil {
 			return nil, err
@@ -46,6 +52,13 @@ func (d *Dataset) Table(ctx context.Context, s Settings) (*data.Table, error) {
 		d.table, d.tableKey, d.prepared = table, key, nil
 	}
 	return d.table, nil
+}
+
+func readingOptions(s Settings) data.Options {
+	return data.Options{
+		Separator: s.Text("separator"), Encoding: s.Text("encoding"), Decimal: s.Text("decimal"), Header: s.Text("header"),
+		Sheet: s.Text("sheet"), NA: s.List("na"), Transpose: get[bool](s, "transpose"),
+	}
 }
 
 func withTestData(ctx context.Context, table *data.Table, path string, options data.Options) (*data.Table, error) {
@@ -65,8 +78,12 @@ func (d *Dataset) Prepare(ctx context.Context, s Settings, only ...string) (*pre
 	options := prepare.Options{
 		Ignore: s.List("ignore"), Discrete: s.List("discrete"), Ordinal: s.List("ordinal"), Continuous: s.List("continuous"), Only: only,
 		Interventions: s.Text("interventions"), Subject: s.Text("subject"), Strata: s.Text("strata"),
+		Time: s.Text("time"), Centre: get[bool](s, "centre"),
 		Missing: s.Text("missing"), Latent: s.List("latent"), Transform: s.List("transform"), Top: s.Int("top"),
 		Discretise: s.Text("discretise"), Bins: valueOf[int](s, "bins"), Cuts: s.List("cuts"), Numbers: needsNumbers(s),
+	}
+	if MethodOf(s).Temporal() && s.Has("time") {
+		options.Lags = valueOf[int](s, "lags")
 	}
 	if options.Missing == "" && only != nil {
 		options.Missing = "drop"

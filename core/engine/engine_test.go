@@ -26,7 +26,7 @@ func TestResultsIgnoreColumnOrderUnitsAndWorkers(t *testing.T) {
 			return cells
 		})
 		for _, method := range engine.Methods {
-			if method.Only != "" && (method.Only == stats.AllContinuous) != (name == "marks") {
+			if method.Temporal() || method.Only != "" && (method.Only == stats.AllContinuous) != (name == "marks") {
 				continue
 			}
 			settings := "replicates=6 algorithm=" + method.Name
@@ -59,7 +59,7 @@ func TestMoreReplicatesExtendFewer(t *testing.T) {
 
 func TestKnowledgeHoldsInTheAverage(t *testing.T) {
 	for _, method := range engine.Methods {
-		if method.Undirected() {
+		if method.Undirected() || method.Temporal() {
 			continue
 		}
 		r := run(t, "example:marks", engine.Boot, "replicates=20 require=stat->mech forbid=ALG--ANL forbid=VECT<-* tiers=ANL<STAT algorithm="+method.Name, 2)

@@ -25,7 +25,7 @@ func (j *Job) onVariables(g graph.Named) (graph.Named, error) {
 			return g, fmt.Errorf("the graph joins %s to itself", j.Data.Names[edges[i].From])
 		}
 	}
-	absent := slices.DeleteFunc(slices.Clone(j.Data.Names), func(name string) bool {
+	absent := slices.DeleteFunc(stats.Pick(j.Data.Names, j.modelled()), func(name string) bool {
 		if _, found := slices.BinarySearch(g.Nodes, name); found {
 			return true
 		}
@@ -81,7 +81,8 @@ func (j *Job) ScoreOf(ctx context.Context, g graph.Named) (float64, error) {
 
 func (j *Job) total(sample *stats.Sample, dag *graph.Graph) (float64, error) {
 	scorer, total := j.scorers(sample)(), 0.0
-	for v, parents := range dag.Parents {
+	for _, v := range j.modelled() {
+		parents := dag.Parents[v]
 		if total += scorer.Family(v, parents, nil, nil, nil); !(total > -1e300) {
 			return 0, fmt.Errorf("%s has too many parents (%d) for these data", j.Data.Names[v], len(parents))
 		}

@@ -19,7 +19,7 @@ const MaxCells = 500
 
 // Sweeps reports whether the parameter can take several values in a sweep.
 func (p *Param) Sweeps() bool {
-	return p.Group == Learning || p.Name == "bins" || p.Name == "discretise" || p.Name == "sample-size"
+	return p.Group == Learning && p.Name != "lags" && p.Type != Switch || p.Name == "bins" || p.Name == "discretise" || p.Name == "sample-size"
 }
 
 var rangeMark = regexp.MustCompile(`:|\.\.`)
@@ -178,6 +178,9 @@ func (d *Dataset) planSweep(ctx context.Context, spec Spec) (*Job, error) {
 		}
 		if j.cells == nil {
 			j.Data, j.Spec = job.Data, spec.Resolve(job.Data.Data)
+		}
+		if job.method().Temporal() != MethodOf(cells[0].Settings).Temporal() {
+			return nil, Usagef("a time series' likelihood is given the past, so sweep its algorithms and the others apart")
 		}
 		if job.method().Undirected() != MethodOf(cells[0].Settings).Undirected() {
 			return nil, Usagef("a likelihood cannot be set against a pseudo-likelihood, so sweep Bayesian networks and undirected ones apart")

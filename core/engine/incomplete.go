@@ -47,13 +47,13 @@ func (j *Job) see(ctx context.Context, sample *stats.Sample, index, workers int)
 
 func (j *Job) needsOnlyMoments() bool {
 	s, m := j.Spec.Settings, j.method()
-	return !s.Has("latent") && !s.Has("permutations") && s.Text("test") != "kernel" && j.Data.Data.Intervened == nil && (m.Family != markovNetworks || !m.wide)
+	return !s.Has("latent") && !s.Has("permutations") && s.Text("test") != "kernel" && j.Data.Data.Intervened == nil && !m.needsRows
 }
 
 // complete climbs with a light penalty: a spare arc costs the draws little, but a missing one would hide itself from the learner.
 func (j *Job) complete(ctx context.Context, sample *stats.Sample, index, workers int) (*bn.Completion, error) {
 	knowledge := j.knowledge
-	if j.method().Undirected() {
+	if j.method().join != nil || j.Data.Slices != nil { // the past's own dependences help to complete it
 		knowledge, _ = bn.NewKnowledge(sample.Data, j.Data.Names, bn.Beliefs{}) // no beliefs, so no conflict
 	}
 	options := score.Options{Name: "bic", Penalty: min(max(3/math.Log(float64(sample.Rows)), 0.4), 1), Sparsity: 1}

@@ -36,6 +36,9 @@ type Job struct {
 
 // Plan checks a spec, on all the columns or only some.
 func (d *Dataset) Plan(ctx context.Context, spec Spec, only ...string) (*Job, error) {
+	if spec.Task != Test {
+		spec.Settings = d.WithRoles(spec.Settings)
+	}
 	if err := spec.Check(); err != nil {
 		return nil, err
 	}
@@ -85,9 +88,17 @@ func (j *Job) readKnowledge() error {
 	if table.Rows < len(names) && !j.method().wide && j.Spec.Settings.Has("algorithm") {
 		j.Notices = append(j.Notices, fmt.Sprintf("with more variables than rows, %s will mostly find chance edges; %s is made for such data",
 			j.method().Name, map[bool]string{true: "--algorithm shrink", false: "--algorithm aracne"}[j.Data.AllNumbers()]))
+		if last := &j.Notices[len(j.Notices)-1]; j.method().Temporal() {
+			*last = "with more variables than transitions, dbn will mostly find chance edges; --algorithm var-shrink is made for such data"
+		}
 	}
-	if j.method().Undirected() {
+	if j.Spec.Settings.Has("time") && !j.method().Temporal() {
+		j.Notices = append(j.Notices, j.method().Name+" sets the time aside, and takes no account of the rows' order; dbn does")
+	}
+	if j.method().join != nil {
 		return j.readRules(beliefs)
+	} else if j.Data.Slices != nil {
+		beliefs.Barred = j.barredByTime
 	}
 	if j.knowledge, err = bn.NewKnowledge(table, names, beliefs); err != nil {
 		return UsageError{err}
@@ -115,6 +126,8 @@ func (j *Job) Memory(workers int) float64 {
 		perLearner += 32 * rows * nodes
 	}
 	switch method := j.method(); {
+	case method.streams && method.Temporal():
+		perLearner = 48*rows*nodes + 4*nodes*nodes + 40*nodes*min(nodes, rows)
 	case method.streams && rows < nodes && j.Data.Data.Rule != stats.Pairwise && j.Spec.Settings.Text("correlation") != "polychoric":
 		perLearner = 48*rows*nodes + nodes*nodes/8
 	case method.Name == "glasso" && !j.Spec.Settings.Has("lambda") && j.Spec.Settings.Text("select") != "ebic":
@@ -125,9 +138,9 @@ func (j *Job) Memory(workers int) float64 {
 			indicators += float64(levels - 1)
 		}
 		perLearner += 16 * indicators * (indicators + rows)
-	case method.Name == "exact":
+	case method.runs("exact"):
 		perLearner += 9 * float64(int(1)<<len(j.Data.Names))
-	case method.Name == "posterior":
+	case method.runs("posterior"):
 		perLearner += (8*nodes + 50) * float64(int(1)<<len(j.Data.Names))
 	}
 	return perLearner*min(float64(workers), max(replicates, 1)) + kept
@@ -181,14 +194,18 @@ func (j *Job) learnGraph(ctx context.Context, sample *stats.Sample, index, worke
 	if err != nil {
 		return boot.Replicate{}, err
 	}
-	if sample = seen.Sample; j.method().Undirected() {
+	if sample = seen.Sample; j.method().join != nil {
 		return j.joinReplicate(ctx, sample, index, workers)
 	}
 	learned, constant, err := j.learn(ctx, sample, index, workers)
 	if learned.Posterior != nil {
 		learned.Edges = (&Result{Spec: j.Spec, Nodes: j.Data.Names, Pairs: j.posteriorPairs(learned)}).Network().Edges
 	}
-	return boot.Replicate{Edges: learned.Edges, Constant: constant}, err
+	r := boot.Replicate{Edges: learned.Edges, Constant: constant}
+	for _, weight := range j.coefficients(sample, learned.Edges) {
+		r.Weights = append(r.Weights, float32(weight))
+	}
+	return r, err
 }
 
 // Run does the job, adding replicates to its ensembles. If the context ends, it

@@ -12,6 +12,7 @@ import (
 func (s Settings) measuring(nodes []string) (measures.Options, error) {
 	options := measures.Options{Draws: s.Int("draws"), Sampler: s.Text("sampler"), Seed: uint64(valueOf[int](s, "seed"))}
 	reader := &beliefReader{names: nodes, find: func(name string) (int, error) { return data.Find(nodes, name, "node") }}
+	lagged := graph.SlicesOf(nodes)
 	for _, entry := range s.List("at") {
 		text := entry
 		if _, err := reader.find(entry); err == nil || !HasArrow(entry) {
@@ -25,10 +26,29 @@ func (s Settings) measuring(nodes []string) (measures.Options, error) {
 			options.Pairs = map[[2]int]bool{}
 		}
 		for _, e := range edges {
-			options.Pairs[e.Pair()] = true
+			if s.Has("time") && MethodOf(s).Temporal() {
+				s.addLaggedPairs(options.Pairs, lagged, e)
+			} else {
+				options.Pairs[e.Pair()] = true
+			}
 		}
 	}
 	return options, nil
+}
+
+// addLaggedPairs adds every arc that a time series could have between two variables, and from the first to itself if the second is its past.
+func (s Settings) addLaggedPairs(pairs map[[2]int]bool, lagged *graph.Slices, e graph.Edge) {
+	u, v := lagged.Now[e.From], lagged.Now[e.To]
+	for _, past := range lagged.Past {
+		if lagged.Now[past] == u {
+			pairs[graph.Edge{From: past, To: v}.Pair()] = true
+		} else if lagged.Now[past] == v {
+			pairs[graph.Edge{From: past, To: u}.Pair()] = true
+		}
+	}
+	if u != v && get[bool](s, "same-time") {
+		pairs[graph.Edge{From: u, To: v}.Pair()] = true
+	}
 }
 
 // MeasureGraphs measures graphs that were learned elsewhere, as they are.
@@ -42,12 +62,12 @@ func MeasureGraphs(ctx context.Context, nodes []string, graphs [][]graph.Edge, s
 	}
 	options.Workers = workers
 	variability, err := measures.Measure(ctx, len(nodes), graphs, options)
-	return variability, blindness(options, len(nodes), len(graphs)), err
+	return variability, blindness(options, len(nodes)*(len(nodes)-1)/2, len(graphs)), err
 }
 
 // blindness warns of the one test that cannot see stability when pairs outnumber graphs.
-func blindness(options measures.Options, nodes, graphs int) []string {
-	if options.Draws == 0 || options.Pairs != nil && len(options.Pairs) <= graphs || nodes*(nodes-1)/2 <= graphs {
+func blindness(options measures.Options, pairs, graphs int) []string {
+	if options.Draws == 0 || options.Pairs != nil && len(options.Pairs) <= graphs || pairs <= graphs {
 		return nil
 	}
 	return []string{"with more pairs than graphs, the tests mc_distance and mc_generalised cannot see stability; go by mc_total"}

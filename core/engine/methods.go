@@ -21,14 +21,16 @@ type Method struct {
 
 	Only stats.Kind // empty if it suits any data
 
-	wide     bool                              // it copes with more variables than rows
-	streams  bool                              // and then holds no matrix of all pairs
-	join     func(joining) (ggm.Result, error) // in place of learn, for an undirected graph
-	fixed    Settings                          // defaults that differ from the parameters' own
-	defaults func(*stats.Data) Settings        // those that depend on the data
-	usual    map[string]string                 // the latter, in words
-	refuses  func(*stats.Data, Settings) error // what is past its limits
-	learn    func(*bn.Problem, Settings) (bn.Result, error)
+	wide      bool                              // it copes with more variables than rows
+	needsRows bool                              // correlations do not suffice
+	learner   string                            // the algorithm that dbn runs
+	streams   bool                              // and then holds no matrix of all pairs
+	join      func(joining) (ggm.Result, error) // in place of learn, for an undirected graph or an autoregression
+	fixed     Settings                          // defaults that differ from the parameters' own
+	defaults  func(*stats.Data) Settings        // those that depend on the data
+	usual     map[string]string                 // the latter, in words
+	refuses   func(*stats.Data, Settings) error // what is past its limits
+	learn     func(*bn.Problem, Settings) (bn.Result, error)
 }
 
 const (
@@ -47,7 +49,7 @@ func sure(learn func(*bn.Problem, Settings) bn.Result) func(*bn.Problem, Setting
 }
 
 // Methods lists the algorithms, by family.
-var Methods = slices.Concat(bayesianMethods, undirectedMethods)
+var Methods = slices.Concat(bayesianMethods, undirectedMethods, temporalMethods)
 
 var bayesianMethods = []*Method{
 	{
@@ -131,14 +133,23 @@ var bayesianMethods = []*Method{
 
 // MethodOf returns the algorithm that settings name, or the default one.
 func MethodOf(s Settings) *Method {
-	return Methods[max(0, slices.IndexFunc(Methods, func(m *Method) bool { return m.Name == s.Text("algorithm") }))]
+	name := s.Text("algorithm")
+	if name == "dbn" || name == "" && s.Has("time") {
+		return cmp.Or(dynamic[s.Text("learner")], temporalMethods[0])
+	}
+	return Methods[max(0, slices.IndexFunc(Methods, func(m *Method) bool { return m.Name == name }))]
 }
 
 // Undirected reports whether the algorithm learns a Markov network or a Gaussian graphical model.
-func (m *Method) Undirected() bool { return m.join != nil }
+func (m *Method) Undirected() bool { return m.join != nil && !m.Temporal() }
 
 // Takes reports whether the algorithm has a parameter.
-func (m *Method) Takes(name string) bool { return slices.Contains(m.Params, name) }
+func (m *Method) Takes(name string) bool {
+	return slices.Contains(m.Params, name) || name == "lags" && m.Temporal()
+}
+
+// runs reports whether the algorithm is of that name, or is dbn with that learner.
+func (m *Method) runs(name string) bool { return m.Name == name || m.learner == name }
 
 // Usual says what holds when one of the algorithm's parameters is not given.
 func (m *Method) Usual(p *Param) string {
@@ -149,11 +160,15 @@ func (m *Method) Usual(p *Param) string {
 func (m *Method) Refuses(p *prepare.Prepared, s Settings) error {
 	data := p.Data
 	switch {
+	case m.Temporal() && !s.Has("time"):
+		return Usagef("%s needs each row's time: name its column with --time, and that of the subjects or replicates with --subject", m.Name)
+	case !canBe(m.Only, p) && m.Temporal():
+		return Usagef("%s needs continuous data, and these are %s; dbn takes any", m.Name, data.Kind())
 	case !canBe(m.Only, p):
 		return Usagef("%s needs %s data, and these are %s; gsmn and chordal take any", m.Name, m.Only, data.Kind())
-	case data.Intervened != nil && (!m.Takes("score") || m.Undirected()):
+	case data.Intervened != nil && (!m.Takes("score") || m.join != nil):
 		return fmt.Errorf("%s cannot use interventions; choose a score-based or hybrid algorithm", m.Name)
-	case data.Rule == stats.Pairwise && m.Family == markovNetworks && m.wide:
+	case data.Rule == stats.Pairwise && m.needsRows:
 		return Usagef("%s needs complete rows; use --missing em or drop", m.Name)
 	case m.refuses == nil:
 		return nil

@@ -13,15 +13,17 @@ import (
 	"edgewise/core/data"
 	"edgewise/core/infer"
 	"edgewise/core/model"
+	"edgewise/core/prepare"
 	"edgewise/core/stats"
 )
 
 // Prediction is a node's posterior in each row of a table.
 type Prediction struct {
 	Target     *model.Variable
+	Identifier *data.Column // the table's first; nil if it has none
 	Posteriors []infer.Posterior
 	Judged     int     // the rows that have a value of their own
-	Loss       float64 // in those, the share predicted wrongly, or the root mean square error on the model's scale
+	Loss       float64 // in those, the share predicted wrongly, or the root mean square error
 	Notices    []string
 }
 
@@ -33,10 +35,13 @@ func (p *Prediction) Best(row int) float64 {
 	return p.Posteriors[row].Mean
 }
 
-// Table lays out the first so many rows, numbered from 1. A continuous prediction has its 95% interval, in the data's units.
+// Table lays out the first so many rows, by identifier or numbered from 1. A continuous prediction has its 95% interval, in the data's units.
 func (p *Prediction) Table(count int, probability func(float64) string) [][]string {
 	const normalPoint = 1.959964
 	header := []string{"row", p.Target.Name}
+	if p.Identifier != nil {
+		header[0] = p.Identifier.Name
+	}
 	for _, level := range p.Target.Levels {
 		header = append(header, "P("+level+")")
 	}
@@ -46,6 +51,9 @@ func (p *Prediction) Table(count int, probability func(float64) string) [][]stri
 	rows := [][]string{header}
 	for row, posterior := range p.Posteriors[:min(count, len(p.Posteriors))] {
 		cells := append(make([]string, 0, len(header)), strconv.Itoa(row+1), p.Target.Format(p.Best(row)))
+		if p.Identifier != nil {
+			cells[0] = p.Identifier.Cell(row)
+		}
 		for _, x := range posterior.Probabilities {
 			cells = append(cells, probability(x))
 		}
@@ -59,7 +67,11 @@ func (p *Prediction) Table(count int, probability func(float64) string) [][]stri
 
 // Predict reads a table against a model. With no target named, it predicts the one node that has no column.
 func (d *Dataset) Predict(ctx context.Context, n *infer.Network, s Settings) (*Prediction, error) {
-	table, err := d.Table(ctx, s)
+	options := readingOptions(s)
+	for _, node := range n.Nodes {
+		options.Exact = append(options.Exact, node.Levels...)
+	}
+	table, err := data.Read(ctx, d.Path, options)
 	if err != nil {
 		return nil, err
 	}
@@ -84,9 +96,12 @@ func (d *Dataset) Predict(ctx context.Context, n *infer.Network, s Settings) (*P
 	} else if len(absent) > 0 {
 		p.Notices = append(p.Notices, "these nodes have no column, and count as unknown: "+data.List(absent))
 	}
+	if at := slices.IndexFunc(table.Columns, func(c *data.Column) bool { return c.Kind == data.Identifier && !slices.Contains(n.Names(), c.Name) }); at >= 0 {
+		p.Identifier = table.Columns[at]
+	}
 	p.Posteriors, err = n.Predict(ctx, cells, v)
 	if row, is := errors.AsType[infer.ImpossibleRowError](err); is {
-		return nil, fmt.Errorf("%s: the model gives the values of %s no chance together; --estimator bayes leaves nothing impossible", table.Name, table.Place(row.Row))
+		return nil, fmt.Errorf("%s: the model gives the values of %s no chance together; correct that row, or empty a cell of it", table.Name, table.Place(row.Row))
 	} else if err != nil {
 		return nil, err
 	}
@@ -94,6 +109,7 @@ func (d *Dataset) Predict(ctx context.Context, n *infer.Network, s Settings) (*P
 		if miss := p.Best(row) - cells.Cell(v, int32(row)); p.Target.Discrete() && !math.IsNaN(miss) {
 			p.Judged, p.Loss = p.Judged+1, p.Loss+min(math.Abs(miss), 1)
 		} else if !math.IsNaN(miss) {
+			miss = p.Target.InUnits(p.Best(row)) - p.Target.InUnits(cells.Cell(v, int32(row)))
 			p.Judged, p.Loss = p.Judged+1, p.Loss+miss*miss
 		}
 	}
@@ -122,6 +138,8 @@ func readAgainst(n *infer.Network, table *data.Table) (cells *stats.Data, absent
 			absent = append(absent, x.Name)
 		} else if c.Doubt != "" {
 			return nil, nil, fmt.Errorf("column %s: %s", c.Name, c.Doubt)
+		} else if row := prepare.MissingCode(c.Values); row >= 0 {
+			return nil, nil, fmt.Errorf("%s, column %s: %s lies far from all else, like a code for a missing value; if it is one, use --na %[3]s", table.Place(row), c.Name, c.Cell(row))
 		}
 		known := map[string]float64{}
 		for row := range table.Rows {
@@ -149,7 +167,7 @@ func readCell(x *model.Variable, c *data.Column, row int, known map[string]float
 	switch level := slices.Index(x.Levels, model.MissingLevel); {
 	case seen:
 		return value, nil
-	case text != "":
+	case !data.UsuallyMissing(text) || text != "" && slices.Contains(x.Levels, text):
 		value, err = x.Parse(data.Restore(text))
 	case level >= 0:
 		value = float64(level)

@@ -16,6 +16,9 @@ import (
 	"edgewise/core/model"
 )
 
+// EvidenceKinds lists the settings that hold evidence.
+var EvidenceKinds = []string{"given", "do", "soft", "revise"}
+
 // SplitEvidence reads NODE=TEXT. It tries each equals sign, as names and levels may hold one too.
 func SplitEvidence(m *model.Model, entry string) (v int, text string, err error) {
 	err = errors.New("write NODE=VALUE")
@@ -123,7 +126,7 @@ func Ask(ctx context.Context, n *infer.Network, s Settings) (*infer.Answer, erro
 		}
 	}
 	if rescaled != nil {
-		answer.Notices = append(answer.Notices, "evidence is in the data's units, but means and deviations are on the transformed scale for "+data.List(rescaled))
+		answer.Notices = append(answer.Notices, data.List(rescaled)+": means and deviations are on the transformed scale, though evidence is in the data's units")
 	}
 	return answer, nil
 }

@@ -34,16 +34,23 @@ func (j *Job) planResampling() error {
 	if s.Has("sample-size") {
 		r.Size = s.Int("sample-size")
 	}
+	if p.Slices != nil {
+		r.Clusters = j.inBlocks(r.Clusters)
+	}
 	switch {
+	case p.Slices != nil && (scheme == "bootstrap" || r.parametric || r.Strata != nil):
+		return Usagef("a time series is resampled by whole subjects or blocks: use --resampling cluster, block or subsample, and no --strata")
+	case p.Slices == nil && scheme == "block":
+		return Usagef("block resampling is for time series")
 	case scheme == "stratified" && r.Strata == nil:
 		return Usagef("stratified resampling needs --strata COLUMN")
 	case scheme == "cluster" && r.Clusters == nil:
 		return Usagef("cluster resampling needs --subject COLUMN")
 	case r.Clusters != nil && r.Strata != nil:
 		return Usagef("choose one of --subject and --strata")
-	case r.Clusters != nil && len(r.Clusters) < max(2, s.Int("folds")):
-		return Usagef("%d subjects are too few to resample, or for the --folds asked for", len(r.Clusters))
-	case r.Clusters != nil && (j.Spec.Task == Learn || j.Spec.Task == Score):
+	case r.Clusters != nil && (j.Spec.Resamples() || j.Spec.Task == Validate) && len(r.Clusters) < max(2, s.Int("folds")):
+		return Usagef("%d subjects or blocks are too few to resample, or for the --folds asked for", len(r.Clusters))
+	case r.Clusters != nil && p.Slices == nil && (j.Spec.Task == Learn || j.Spec.Task == Score):
 		j.Notices = append(j.Notices, "one network takes all rows as independent; a subject's rows are kept together only in resamples and folds")
 	case r.parametric && (r.Clusters != nil || r.Strata != nil || s.Has("sample-size")):
 		return Usagef("parametric resampling takes no subject, strata or sample-size")
@@ -156,7 +163,7 @@ func (j *Job) Open(store func(key string, nodes int) *boot.Ensemble) (ensembles 
 		if store == nil {
 			ensembles = append(ensembles, boot.NewEnsemble())
 		} else {
-			ensembles = append(ensembles, store(p.key, len(j.Data.Columns)))
+			ensembles = append(ensembles, store(p.key, len(j.Data.Columns)*(1+j.Spec.Settings.Int("lags"))))
 		}
 	}
 	return ensembles

@@ -27,12 +27,14 @@ func (t Task) Offers(p *Param) bool {
 		return t.offersOfModels(p)
 	case p.Group == Fitting || p.Group == Querying || t == Fit && p.Name == "iss":
 		return t == Fit && p.Group != Querying
+	case p.Name == "lags" && t != Measure:
+		return t != Test
 	case p.Name == "latent":
 		return t == Inspect || t == Learn || t == Boot || t == Fit
 	case t == Measure || p.Group == Measuring:
 		return p.Group == Measuring && (t == Measure || t == Boot || t == Sweep && p.Name == "at")
 	case p.Group == Reading || p.Group == Preparing:
-		return t != Test || !slices.Contains([]string{"interventions", "subject", "strata"}, p.Name)
+		return t != Test || !slices.Contains([]string{"interventions", "subject", "strata", "time", "centre"}, p.Name)
 	case p.Group == Sweeping || p.Group == Validating:
 		return p.Group == Sweeping && t == Sweep || p.Group == Validating && t == Validate
 	case p.Name == "case-dropping":
@@ -78,11 +80,11 @@ func (s Spec) Lacks(p *Param) error {
 	case (p.Name == "folds" || p.Name == "repeats") && s.Settings.Has("test-data"):
 		return fmt.Errorf("%s does not apply with test-data", p.Name)
 	case s.Task == Sweep: // its cells decide
-	case s.Settings.Has(displaces[p.Name]) && (p.Name != "probability" || method.Name == "shrink") && method.Takes(displaces[p.Name]):
+	case s.Settings.Has(displaces[p.Name]) && (p.Name != "probability" || strings.HasSuffix(method.Name, "shrink")) && method.Takes(displaces[p.Name]):
 		return fmt.Errorf("%s does not apply with %s", p.Name, displaces[p.Name])
 	case p.Name == "gamma" && method.Takes("select") && cmp.Or(s.Settings.Text("select"), "ebic") != "ebic":
 		return fmt.Errorf("gamma applies only with select ebic")
-	case (p.Name == "tiers" || p.Name == "prior" || p.Name == "latent") && method.Undirected(), p.Name == "case-dropping" && !method.Undirected():
+	case (p.Name == "tiers" || p.Name == "prior" || p.Name == "latent") && method.join != nil, (p.Name == "latent" || p.Name == "lags") && method.Temporal() == (p.Name == "latent"), p.Name == "case-dropping" && !method.Undirected():
 		return fmt.Errorf("the algorithm %s takes no %s", method.Name, p.Name)
 	case p.Name == "bins" && !s.Settings.Has("discretise"):
 		return fmt.Errorf("bins applies only with discretise")
@@ -122,7 +124,7 @@ func (s Spec) Resolve(data *stats.Data) Spec {
 	if data.Lossy && s.Task != Test || s.Settings.Has("latent") {
 		defaults["missing"] = "em"
 	}
-	if s.Settings.Has("subject") {
+	if defaults["algorithm"] = method.Name; s.Settings.Has("subject") || method.Temporal() {
 		defaults["resampling"] = "cluster"
 	} else if s.Settings.Has("strata") {
 		defaults["resampling"] = "stratified"
@@ -134,7 +136,7 @@ func (s Spec) Resolve(data *stats.Data) Spec {
 		}
 	}
 	for _, p := range Params { // each comes after those that decide whether it applies
-		optional := s.Task == Test && p.Name == "alpha" || s.Task == Sweep && p.Sweeps()
+		optional := s.Task == Test && p.Name == "alpha" || s.Task == Sweep && (p.Sweeps() || p.Group == Learning)
 		if resolved.Lacks(p) != nil || optional && !s.Settings.Has(p.Name) {
 			continue
 		}
@@ -192,7 +194,7 @@ func (s Spec) suits(p *prepare.Prepared) error {
 	}
 	permutations := s.Settings.Int("permutations")
 	switch {
-	case s.Settings.Text("threshold") == "noise" && (s.Task != Boot || s.Settings.Text("algorithm") == "posterior"):
+	case s.Settings.Text("threshold") == "noise" && (s.Task != Boot || MethodOf(s.Settings).runs("posterior")):
 		return Usagef("the noise threshold is for the bootstrap of a learner that gives one graph")
 	case s.Task == Test && data.Rule == stats.EM:
 		return Usagef("one test needs no EM, as it keeps every row that has its own variables; use --missing drop")

@@ -103,10 +103,15 @@ func (r *Result) Oriented() []boot.Pair {
 func (r *Result) Undirected() bool {
 	if r.Spec.Task == "" {
 		return len(r.Pairs) > 0 && !slices.ContainsFunc(r.Pairs, func(p boot.Pair) bool { return p.Directed })
-	} else if r.Grid != nil {
-		return MethodOf(r.Grid.Cells[r.Grid.Recommended].Settings).Undirected()
 	}
-	return MethodOf(r.Spec.Settings).Undirected()
+	return r.method().Undirected()
+}
+
+func (r *Result) method() *Method {
+	if r.Grid != nil {
+		return MethodOf(r.Grid.Cells[r.Grid.Recommended].Settings)
+	}
+	return MethodOf(r.Spec.Settings)
 }
 
 // Centrality gives the indices of measures.Centralities in the network.

@@ -28,7 +28,7 @@ func (j *Job) learnOnce(ctx context.Context, sample *stats.Sample, workers int) 
 	if err != nil {
 		return nil, err
 	}
-	if sample = seen.Sample; j.method().Undirected() {
+	if sample = seen.Sample; j.method().join != nil {
 		return j.joinOnce(ctx, sample, workers)
 	}
 	learned, _, err := j.learn(ctx, sample, wholeData, workers)
@@ -38,6 +38,9 @@ func (j *Job) learnOnce(ctx context.Context, sample *stats.Sample, workers int) 
 	r := j.newResult()
 	for _, e := range learned.Edges {
 		r.Pairs = append(r.Pairs, boot.Pair{Edge: e, Strength: 1, Direction: 1, Assumed: j.knowledge.Requires(e.From, e.To)})
+	}
+	for i, weight := range j.coefficients(sample, learned.Edges) {
+		r.Pairs[i].Weight = weight
 	}
 	if boot.SortPairs(r.Pairs); learned.Posterior != nil {
 		r.Pairs = j.posteriorPairs(learned)
@@ -83,6 +86,9 @@ func (j *Job) posteriorPairs(learned bn.Result) (pairs []boot.Pair) {
 	best := graph.New(len(learned.Posterior), learned.Edges...)
 	for u, row := range learned.Posterior {
 		for v := u + 1; v < len(row); v++ {
+			if j.Data.Slices != nil && j.barredByTime(u, v) != "" && j.barredByTime(v, u) != "" {
+				continue
+			}
 			p := boot.Pair{Edge: graph.Edge{From: u, To: v}, Direction: 0.5}
 			forward, backward := max(row[v], 0), max(learned.Posterior[v][u], 0)
 			if backward > forward*(1+1e-6) {
@@ -145,12 +151,15 @@ func (j *Job) average(ctx context.Context, done []boot.Replicate, workers int) (
 	if len(graphs) > 1 {
 		options, _ := j.Spec.Settings.measuring(r.Nodes) // read when the job was planned
 		options.Classes, options.Workers, options.Draws = true, workers, options.Draws*min(workers, 1)
+		if j.Data.Slices != nil {
+			options.Ordered = j.possiblePairs()
+		}
 		var err error
 		if r.Variability, err = measures.Measure(ctx, len(r.Nodes), graphs, options); err != nil {
 			r.Variability = nil
 			r.notice("variability is not measured: %v", err)
 		}
-		r.Notices = append(r.Notices, blindness(options, len(r.Nodes), len(graphs))...)
+		r.Notices = append(r.Notices, blindness(options, j.possiblePairs(), len(graphs))...)
 	}
 	return r, nil
 }

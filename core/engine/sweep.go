@@ -72,7 +72,7 @@ func (c Cell) Label(axes []Axis) string {
 func (j *Job) readReference() error {
 	var unknown []string
 	var fault error
-	reader, reference := &beliefReader{names: j.Data.Names, find: j.Data.Variable}, graph.New(len(j.Data.Names))
+	reader, reference := &beliefReader{names: j.Data.Names, find: j.Data.Variable, slices: j.Data.Slices}, graph.New(len(j.Data.Names))
 	for _, entry := range j.Spec.Settings.List("reference") {
 		edges, err := reader.edges(entry)
 		if err != nil {
@@ -111,9 +111,10 @@ func newVisit(seen view, prepared *prepare.Prepared) *visit {
 	return v
 }
 
-func (v *visit) judge(families *graph.Graph) *boot.Heldout {
+func (v *visit) judge(families *graph.Graph, nodes []int) *boot.Heldout {
 	h := &boot.Heldout{Rows: len(v.leftOut), LogLikelihood: -v.logVolume}
-	for node, parents := range families.Parents {
+	for _, node := range nodes {
+		parents := families.Parents[node]
 		key := fmt.Sprint(node, parents)
 		if _, known := v.families[key]; !known {
 			v.families[key] = bn.FitLocal(v.whole, node, parents).LogLikelihood(v.whole.Data, v.leftOut)
@@ -158,7 +159,7 @@ func (j *Job) fillCells(ctx context.Context, workers int, ensembles Ensembles) e
 					return learned, err
 				}
 				seconds := time.Since(start).Seconds()
-				learned.Heldout = visits[key].judge(job.families(learned.Edges))
+				learned.Heldout = visits[key].judge(job.families(learned.Edges), job.modelled())
 				if learned.Heldout.Seconds = seconds; finite(learned.Heldout) != nil {
 					learned.Heldout = &boot.Heldout{Seconds: seconds} // the graph still counts
 				}

@@ -103,17 +103,17 @@ var undirectedMethods = []*Method{
 	},
 	{
 		Name: "ising", Family: markovNetworks, Summary: "a penalised logistic regression for each node", Citation: "Ravikumar, Wainwright and Lafferty (2010)",
-		Params: []string{"lambda", "gamma"}, Only: stats.AllDiscrete, wide: true,
+		Params: []string{"lambda", "gamma"}, Only: stats.AllDiscrete, wide: true, needsRows: true,
 		join: func(j joining) (ggm.Result, error) { return mn.Ising(j.Problem, j.lambda(), j.Number("gamma")), nil },
 	},
 	{
 		Name: "aracne", Family: markovNetworks, Summary: "mutual information, less each triangle's weakest", Citation: "Margolin et al. (2006); Hausser and Strimmer (2009)",
-		Params: []string{"alpha"}, wide: true,
+		Params: []string{"alpha"}, wide: true, needsRows: true,
 		join: func(j joining) (ggm.Result, error) { return mn.ARACNE(j.Problem, j.Number("alpha")), nil },
 	},
 	{
 		Name: "mrnet", Family: markovNetworks, Summary: "most information, least redundancy", Citation: "Meyer et al. (2007)",
-		Params: []string{"alpha"}, wide: true,
+		Params: []string{"alpha"}, wide: true, needsRows: true,
 		join: func(j joining) (ggm.Result, error) { return mn.MRNET(j.Problem, j.Number("alpha")), nil },
 	},
 }
@@ -128,6 +128,9 @@ func (j *Job) readRules(beliefs bn.Beliefs) (err error) {
 	for _, e := range beliefs.Required {
 		if !rules.Allows(e.From, e.To) {
 			return Usagef("%s -- %s is required, but it is forbidden", names[e.From], names[e.To])
+		}
+		if j.method().Temporal() && j.barredByTime(e.From, e.To) != "" {
+			return Usagef("%s -> %s is required, but %s", names[e.From], names[e.To], j.barredByTime(e.From, e.To))
 		}
 		rules[e.Pair()], lent.Required = true, append(lent.Required, graph.Edge{From: e.Pair()[0], To: e.Pair()[1]})
 	}
@@ -149,7 +152,11 @@ func (j *Job) join(ctx context.Context, sample *stats.Sample, index, workers int
 	})
 	for pair, required := range absent {
 		if required {
-			result.Edges = append(result.Edges, graph.Join(pair[0], pair[1], 0))
+			e := graph.Join(pair[0], pair[1], 0)
+			if e.Directed = j.method().Temporal(); e.Directed && j.Data.Slices.Lags[e.From] == 0 {
+				e.From, e.To = e.To, e.From
+			}
+			result.Edges = append(result.Edges, e)
 		}
 	}
 	slices.SortFunc(result.Edges, func(a, b graph.Weighted) int { return cmp.Or(a.From-b.From, a.To-b.To) })

@@ -23,6 +23,8 @@ type Validation struct {
 	LogLossError  float64  `toml:"log_loss_se"`
 	Misclassified *float64 `toml:"misclassification,omitempty"` // for a discrete target
 	RSS           *float64 `toml:"rss,omitempty"`               // for a continuous one, in each repeat
+	Forecast      *float64 `toml:"forecast_error,omitempty"`    // of a time series, one step ahead
+	NoChange      *float64 `toml:"no_change_error,omitempty"`
 }
 
 func (j *Job) checkValidation() error {
@@ -69,8 +71,11 @@ func (j *Job) fold(ctx context.Context, index, workers int) (boot.Replicate, err
 	}
 	families, rows, whole := inner.families(learned.Edges), sample.LeftOut(), seen.whole(-1)
 	heldout := &boot.Heldout{Rows: len(rows)}
-	for v, parents := range families.Parents {
-		heldout.LogLikelihood += bn.FitLocal(whole, v, parents).LogLikelihood(whole.Data, rows)
+	for _, v := range inner.modelled() {
+		heldout.LogLikelihood += bn.FitLocal(whole, v, families.Parents[v]).LogLikelihood(whole.Data, rows)
+	}
+	if inner.Data.Slices != nil {
+		inner.forecast(whole, sample, families, heldout)
 	}
 	for _, name := range j.Spec.Settings.List("target") {
 		v, err := inner.Data.Variable(name)
@@ -110,7 +115,7 @@ func (j *Job) validated(ctx context.Context, workers int, folds []boot.Replicate
 			return nil, fmt.Errorf("fold %d: %s", fold.Index+1, fold.Failure)
 		}
 		losses = append(losses, -h.LogLikelihood/float64(h.Rows))
-		sum = boot.Heldout{Rows: sum.Rows + h.Rows, LogLikelihood: sum.LogLikelihood + h.LogLikelihood, Predicted: sum.Predicted + h.Predicted, Loss: sum.Loss + h.Loss}
+		sum.Add(h)
 	}
 	inner, sample := j, j.Data.Data.Weigh(nil)
 	var err error
@@ -125,6 +130,9 @@ func (j *Job) validated(ctx context.Context, workers int, folds []boot.Replicate
 	}
 	repeats := max(1, j.Spec.Settings.Int("repeats"))
 	r.Validation = &Validation{Rows: sum.Rows / repeats, LogLoss: -sum.LogLikelihood / float64(sum.Rows)}
+	if sum.Forecasts > 0 {
+		r.Validation.Forecast, r.Validation.NoChange = new(sum.Forecast/float64(sum.Forecasts)), new(sum.NoChange/float64(sum.Forecasts))
+	}
 	if test := j.Data.Table.Second; test != nil {
 		r.Rows, r.Validation.TestSHA256 = inner.Data.Own().Rows, test.SHA256
 	}

@@ -3,6 +3,7 @@ package ggm
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -18,6 +19,13 @@ import (
 // The correlations are first drawn towards 0 by the intensity that shrink gives.
 func Fit(ctx context.Context, sample *stats.Sample, edges []graph.Edge, shrink func(*stats.Moments) float64, nodes []model.Node) error {
 	g := graph.Undirected(len(nodes), edges)
+	work := 0.0
+	for v := range nodes {
+		work += math.Pow(float64(g.Degree(v)), 3)
+	}
+	if work > 1e9 { // a second for each of many sweeps
+		return fmt.Errorf("with %d edges on %d nodes, this graph is too dense to fit; learn one with fewer edges", len(edges), len(nodes))
+	}
 	for _, part := range g.Components() {
 		m, means := sample.Only(part).MeansAndMoments()
 		position, neighbours := map[int]int{}, make([][]int, len(part))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"edgewise/core/graph"
+
 	"gonum.org/v1/gonum/mathext"
 )
 
@@ -126,6 +128,28 @@ func (s *sizes) rate(fitted bool) {
 			s.q[i] = min(s.q[i], s.q[i-1])
 		}
 	}
+}
+
+// figures gives a correlation those of the first bin that is not below it.
+func (s *sizes) figures(r float64) graph.Figures {
+	at, _ := slices.BinarySearch(s.bins, binOf(r))
+	at = min(at, len(s.bins)-1)
+	return graph.Figures{Weight: r, P: pValue(r, s.kappa), Q: s.q[at], LocalFDR: s.local[at]}
+}
+
+// Rates gives the false discovery rates among some correlations, under a null of κ degrees of freedom or, if
+// asked for and possible, under a fitted one. It also returns the null's estimates, and whether it was fitted.
+func Rates(correlations []float64, kappa float64, fit bool) (rate func(r float64) graph.Figures, estimates map[string]float64, fitted bool) {
+	counts := make([]int, binCount)
+	for _, r := range correlations {
+		counts[binOf(r)]++
+	}
+	s := newSizes(counts)
+	if s.kappa, s.nulls, fit = kappa, 1, fit && len(s.bins) > 1; fit {
+		s.fitNull()
+	}
+	s.rate(fit)
+	return s.figures, map[string]float64{"kappa": s.kappa, "null_share": s.nulls}, fit
 }
 
 // from is the bin from which on a test holds, or one past all.

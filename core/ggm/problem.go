@@ -74,8 +74,8 @@ func (p *Problem) Moments() *stats.Moments {
 	return p.scored().Moments()
 }
 
-// vectors returns columns whose products are the correlations, or nil where only a matrix can give those.
-func (p *Problem) vectors() [][]float64 {
+// Vectors returns columns whose products are the correlations, or nil where only a matrix can give those.
+func (p *Problem) Vectors() [][]float64 {
 	if p.Correlation == "polychoric" || p.Sample.Rule != stats.Complete {
 		return nil
 	}

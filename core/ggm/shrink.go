@@ -16,8 +16,8 @@ import (
 
 const (
 	mostEdges = 2_000_000
-	// A null can be fitted only to this many pairs or more.
-	fewestPairs = 200
+	// FewestPairs is how many it takes to fit a null to.
+	FewestPairs = 200
 )
 
 // pairs visits each node with its figures for the nodes before it.
@@ -60,8 +60,7 @@ func (p *Problem) collect(all pairs, s *sizes, from int) ([]graph.Weighted, erro
 				continue
 			}
 			e := graph.Join(u, v, r)
-			at, _ := slices.BinarySearch(s.bins, binOf(r))
-			e.P, e.Q, e.LocalFDR = pValue(r, s.kappa), s.q[at], s.local[at]
+			e.Figures = s.figures(r)
 			byNode[v] = append(byNode[v], e)
 		}
 	})
@@ -73,7 +72,7 @@ func (p *Problem) collect(all pairs, s *sizes, from int) ([]graph.Weighted, erro
 // Relevance joins the pairs whose correlation is at least a cutoff in size or, with no cutoff, significant at a false discovery rate.
 func (p *Problem) Relevance(cutoff, rate float64) (Result, error) {
 	var all pairs
-	if vectors := p.vectors(); vectors != nil {
+	if vectors := p.Vectors(); vectors != nil {
 		all = p.productsOf(vectors)
 	} else {
 		all = p.entriesOf(p.Moments().Correlation)
@@ -103,16 +102,12 @@ type shrunken struct {
 var errSingular = errors.New("the shrunken correlations cannot be inverted")
 
 func (p *Problem) shrink() (shrunken, error) {
-	vectors, n := p.vectors(), p.Len()
+	vectors, n := p.Vectors(), p.Len()
 	if vectors != nil && len(vectors[0]) < n {
 		return p.shrinkWide(vectors)
 	}
 	m := p.Moments()
-	spread, squares := m.Squares()
-	if vectors != nil {
-		spread = p.fourthMoments(vectors) - squares
-	}
-	s := shrunken{intensity: stats.Intensity(spread, squares, m.N), variances: make([]float64, n)}
+	s := shrunken{intensity: p.Intensity(m, vectors), variances: make([]float64, n)}
 	matrix := m.Correlation.Shrunken(s.intensity).Symmetric()
 	if !stats.Invert(matrix) {
 		return s, errSingular
@@ -126,6 +121,38 @@ func (p *Problem) shrink() (shrunken, error) {
 	}
 	s.partial = p.entriesOf(partial)
 	return s, nil
+}
+
+// Intensity is the shrinkage of the correlations. Without their vectors it is that for a normal sample.
+func (p *Problem) Intensity(m *stats.Moments, vectors [][]float64) float64 {
+	spread, squares := m.Squares()
+	if vectors != nil {
+		spread = p.fourthMoments(vectors) - squares
+	}
+	return stats.Intensity(spread, squares, m.N)
+}
+
+// WideIntensity is the same from the rows × rows products, without the correlations themselves.
+func (p *Problem) WideIntensity(vectors [][]float64) float64 {
+	var gram mat.SymDense
+	gram.SymOuterK(1, mat.NewDense(len(vectors), len(vectors[0]), slices.Concat(vectors...)).T())
+	squares := math.Pow(mat.Norm(&gram, 2), 2) - gram.Trace() // a column has length 1, or 0 if constant
+	return min(stats.Intensity(p.fourthMoments(vectors)-squares, squares, p.Rows()), 1-1e-9)
+}
+
+// Whitening returns L⁻ᵀ, where LLᵀ = ZᵀZ + λ/(1 − λ)·I and Z has a vector in each row.
+func Whitening(z *mat.Dense, intensity float64) (*mat.TriDense, error) {
+	var gram mat.SymDense
+	gram.SymOuterK(1, z.T())
+	for i := range gram.SymmetricDim() {
+		gram.SetSym(i, i, gram.At(i, i)+intensity/(1-intensity))
+	}
+	var factor mat.Cholesky
+	inverse := new(mat.TriDense)
+	if !factor.Factorize(&gram) || inverse.InverseTri(factor.RawU()) != nil {
+		return nil, errSingular
+	}
+	return inverse, nil
 }
 
 // fourthMoments sums, over ordered pairs of standardised columns, the mean square of their product.
@@ -143,25 +170,17 @@ func (p *Problem) fourthMoments(vectors [][]float64) (sum float64) {
 	return sum
 }
 
-// shrinkWide inverts through the rows × rows problem (Woodbury). With LLᵀ = ZZᵀ + λ/(1 − λ)·I and U = L⁻¹Z,
+// shrinkWide inverts through the rows × rows problem (Woodbury). With U the whitened vectors,
 // the inverse is (I − UᵀU)/λ, so partial correlations are products of rescaled columns of U.
 func (p *Problem) shrinkWide(vectors [][]float64) (shrunken, error) {
-	rows := len(vectors[0])
-	z := mat.NewDense(len(vectors), rows, slices.Concat(vectors...))
-	var gram mat.SymDense
-	gram.SymOuterK(1, z.T())
-	squares := math.Pow(mat.Norm(&gram, 2), 2) - gram.Trace() // a column has length 1, or 0 if constant
-	s := shrunken{intensity: min(stats.Intensity(p.fourthMoments(vectors)-squares, squares, p.Rows()), 1-1e-9), variances: make([]float64, len(vectors))}
-	for i := range rows {
-		gram.SetSym(i, i, gram.At(i, i)+s.intensity/(1-s.intensity))
-	}
-	var factor mat.Cholesky
-	var inverse mat.TriDense
-	if !factor.Factorize(&gram) || inverse.InverseTri(factor.RawU()) != nil {
-		return s, errSingular
+	z := mat.NewDense(len(vectors), len(vectors[0]), slices.Concat(vectors...))
+	s := shrunken{intensity: p.WideIntensity(vectors), variances: make([]float64, len(vectors))}
+	whitening, err := Whitening(z, s.intensity)
+	if err != nil {
+		return s, err
 	}
 	var u mat.Dense
-	u.Mul(z, &inverse)
+	u.Mul(z, whitening)
 	for v := range vectors {
 		vectors[v] = u.RawRowView(v)
 		left := max(1-floats.Dot(vectors[v], vectors[v]), 1e-12)
@@ -184,7 +203,7 @@ func (p *Problem) Shrink(probability float64, top int, chain bool) (Result, erro
 	if p.Context.Err() != nil {
 		return Result{}, nil
 	}
-	fitted := s.pairs >= fewestPairs && p.Rows() < 2*nodes && len(s.bins) > 1
+	fitted := s.pairs >= FewestPairs && p.Rows() < 2*nodes && len(s.bins) > 1
 	if s.kappa, s.nulls = max(p.Rows()-nodes+1, 3), 1; fitted {
 		s.fitNull()
 	}
@@ -217,7 +236,7 @@ func (p *Problem) direct(edges []graph.Weighted, variances []float64, probabilit
 			visit(0, v, differences[:v])
 		}
 	})
-	if s.pairs < fewestPairs || len(s.bins) < 2 {
+	if s.pairs < FewestPairs || len(s.bins) < 2 {
 		return
 	}
 	s.fitNull()

@@ -54,10 +54,10 @@ func (g Named) DAG() (dag *Graph, consistent bool) {
 	return Member(len(g.Nodes), edges), consistent
 }
 
-// AsClass returns the graph's equivalence class, or the graph itself if no DAG fits it.
+// AsClass returns the graph's equivalence class, or the graph itself if no DAG fits it. Time directs the arcs that cross it.
 func (g Named) AsClass() Named {
 	if dag, consistent := g.DAG(); consistent && g.CheckAcyclic() == nil {
-		return Named{g.Nodes, Class(dag, nil)}
+		return Named{g.Nodes, Class(dag, func(from, _ int) bool { _, lag := SplitLag(g.Nodes[from]); return lag > 0 })}
 	}
 	return g
 }

@@ -1,8 +1,8 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"edgewise/core/graph"
@@ -11,7 +11,7 @@ import (
 
 // chains are the states of a Gibbs sampler, one to a row. Steps of one node at a time
 // cannot cross a table's zeros, so after each sweep a whole new state is offered by a
-// Metropolis-Hastings jump. The offers come in turn from the model's tables and from flatter ones.
+// Metropolis-Hastings jump. The offers come in turn from flat tables, and from those of importance sampling.
 type chains struct {
 	blanket
 	nodes, free   []int
@@ -47,9 +47,8 @@ func (n *Network) gibbs(q *query) error {
 		held: make([]float64, groups), offered: make([]float64, groups), r: q.random(),
 	}
 	c.blanket = blanket{Network: n.keeping(nodes), d: n.tableFor(q.evidence, groups), e: q.evidence}
-	for _, power := range []float64{0, 1, 0.5, 1} {
-		c.proposals = append(c.proposals, n.propose(n.reshaped(nodes, q.evidence, func(_, _ int, p float64) float64 { return math.Pow(p, power) })))
-	}
+	adapted := n.adapted(q, c.r)
+	c.proposals = append([]proposal{n.propose(n.reshaped(nodes, q.evidence, func(_, _ int, _ float64) float64 { return 1 }))}, adapted...)
 	turn := 0
 	for ; !c.jump(turn) && q.ctx.Err() == nil; turn++ {
 		if turn == mostStarts {
@@ -72,7 +71,12 @@ func (n *Network) gibbs(q *query) error {
 	if err := t.finish(); err != nil {
 		return err
 	}
-	return n.judgeChains(q)
+	// Chains say nothing of the evidence's own probability.
+	weighing := &query{evidence: q.evidence, ctx: q.ctx, Answer: Answer{Samples: max(q.Samples/2, 10*batchRows)}}
+	if q.Unweighed = n.sampleFrom(weighing, c.r, adapted...) != nil; !q.Unweighed {
+		q.LogEvidence = weighing.LogEvidence
+	}
+	return cmp.Or(q.ctx.Err(), n.judgeChains(q))
 }
 
 // keeping returns the network in which only some nodes count as children.
@@ -86,7 +90,6 @@ func (n *Network) keeping(kept []int) *Network {
 }
 
 // judgeChains takes the effective size from the target that mixes worst, and refuses chains that have not met.
-// Chains say nothing of the evidence's own probability, which comes from importance sampling.
 func (n *Network) judgeChains(q *query) error {
 	worst := 0
 	for _, v := range q.unknown {
@@ -104,8 +107,5 @@ func (n *Network) judgeChains(q *query) error {
 	if q.Effective < 5*groups { // the chains' means spread a fifth as much as their states: R̂ is over 1.1
 		return fmt.Errorf("the chains of gibbs disagree on %s, as its tables are too nearly deterministic for them to mix; use jt or importance", n.Nodes[worst].Name)
 	}
-	weighing := &query{evidence: q.evidence, ctx: q.ctx, seed: q.seed, Answer: Answer{Method: "importance", Samples: max(q.Samples/4, 10*batchRows)}}
-	err := n.importanceSampling(weighing)
-	q.LogEvidence = weighing.LogEvidence
-	return err
+	return nil
 }

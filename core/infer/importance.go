@@ -15,12 +15,14 @@ const batchRows = 20 * groups
 
 func (q *query) random() random { return newRandom(rand.NewPCG(q.seed, 0x5a3d)) }
 
-// inBatches tallies the query's samples, which draw puts in a table with their log weights.
-func (n *Network) inBatches(q *query, draw func(d *stats.Data, logWeights []float64)) error {
+// inBatches tallies the query's samples, an equal share from each of some sources. Draw puts them in a table with their log weights.
+func (n *Network) inBatches(q *query, sources int, draw func(source int, d *stats.Data, logWeights []float64)) error {
 	t, d, logWeights := n.newTally(q), n.tableFor(q.evidence, batchRows), make([]float64, batchRows)
-	for left := q.Samples; left > 0 && q.ctx.Err() == nil; left -= batchRows {
-		draw(d, logWeights)
-		t.add(d, logWeights[:min(batchRows, (left+groups-1)/groups*groups)])
+	for left := q.Samples / sources; left > 0 && q.ctx.Err() == nil; left -= batchRows {
+		for source := range sources {
+			draw(source, d, logWeights)
+			t.add(d, logWeights[:min(batchRows, (left+groups-1)/groups*groups)])
+		}
 	}
 	if err := q.ctx.Err(); err != nil {
 		return err
@@ -28,15 +30,17 @@ func (n *Network) inBatches(q *query, draw func(d *stats.Data, logWeights []floa
 	return t.finish()
 }
 
+// own proposes from the model's tables.
+func (n *Network) own() proposal { return n.propose(make([][]float64, len(n.Nodes))) }
+
 func (n *Network) logicSampling(q *query) error {
 	observed, r := q.observed(), q.random()
 	if at := slices.IndexFunc(observed, func(v int) bool { return !n.Nodes[v].Discrete() }); at >= 0 {
 		return fmt.Errorf("no sample can match the continuous evidence on %s; use lw", n.Nodes[observed[at]].Name)
 	}
-	nodes, blind := n.ancestors(q.evidence, q.unknown, observed), n.newEvidence(q.forced)
+	nodes, blind, own := n.ancestors(q.evidence, q.unknown, observed), n.newEvidence(q.forced), n.own()
 	blind.soft = q.soft
-	own := n.propose(make([][]float64, len(n.Nodes)))
-	return n.inBatches(q, func(d *stats.Data, logWeights []float64) {
+	return n.inBatches(q, 1, func(_ int, d *stats.Data, logWeights []float64) {
 		n.forward(d, nodes, blind, own.dice, r)
 		n.logWeights(logWeights, d, nodes, blind, own)
 		for _, v := range observed {
@@ -49,16 +53,32 @@ func (n *Network) logicSampling(q *query) error {
 	})
 }
 
-func (n *Network) sampleFrom(q *query, tables [][]float64, r random) error {
-	nodes, p := n.ancestors(q.evidence, q.unknown, q.observed()), n.propose(tables)
-	return n.inBatches(q, func(d *stats.Data, logWeights []float64) {
-		n.forward(d, nodes, q.evidence, p.dice, r)
-		n.logWeights(logWeights, d, nodes, q.evidence, p)
+// sampleFrom weighs each sample against the mixture of the proposals (Veach and Guibas 1995), so that no weight is much above the best one's.
+func (n *Network) sampleFrom(q *query, r random, proposals ...proposal) error {
+	nodes, each := n.ancestors(q.evidence, q.unknown, q.observed()), make([][batchRows]float64, len(proposals))
+	inverses := make([]float64, len(proposals))
+	return n.inBatches(q, len(proposals), func(source int, d *stats.Data, logWeights []float64) {
+		n.forward(d, nodes, q.evidence, proposals[source].dice, r)
+		for i, p := range proposals {
+			n.logWeights(each[i][:], d, nodes, q.evidence, p)
+		}
+		copy(logWeights, each[0][:])
+		for row := 0; row < batchRows && len(proposals) > 1; row++ {
+			for i := range inverses {
+				inverses[i] = -each[i][row]
+			}
+			if logWeights[row] > impossible {
+				logWeights[row] = math.Log(float64(len(inverses))) - fromLogs(inverses)
+			}
+		}
 	})
 }
 
-func (n *Network) likelihoodWeighting(q *query) error {
-	return n.sampleFrom(q, make([][]float64, len(n.Nodes)), q.random())
+func (n *Network) likelihoodWeighting(q *query) error { return n.sampleFrom(q, q.random(), n.own()) }
+
+func (n *Network) importanceSampling(q *query) error {
+	r := q.random()
+	return n.sampleFrom(q, r, n.adapted(q, r)...)
 }
 
 // reshaped gives the unknown discrete ones of some nodes new tables, whose rows are then scaled to sum to 1.
@@ -81,37 +101,67 @@ func (n *Network) reshaped(nodes []int, e *evidence, weight func(v, cell int, p 
 	return tables
 }
 
-// importanceSampling moves the tables of the evidence's ancestors towards their posterior, in rounds, and then samples from those.
-// Small probabilities start raised, so that a rare cause of the evidence is met.
-func (n *Network) importanceSampling(q *query) error {
-	const rounds, inertia, raised = 12, 10, 0.04 // inertia is the samples that a row's last estimate counts for
-	nodes, r, rows := n.ancestors(q.evidence, q.observed()), q.random(), max(batchRows, min(q.Samples/10, 50_000))
-	tables := n.reshaped(nodes, q.evidence, func(v, _ int, p float64) float64 { return max(p, raised/float64(n.levels(v))) })
+// adapted returns the model's own tables, those adapted warily to the evidence, and those adapted freely
+// from a start with small probabilities raised, which meets a rare cause of the evidence.
+func (n *Network) adapted(q *query, r random) []proposal {
+	const raised = 0.04
+	nodes, proposals := n.ancestors(q.evidence, q.observed()), []proposal{n.own()}
+	if len(nodes) == 0 {
+		return proposals
+	}
+	for _, floor := range []float64{0, raised} {
+		start := n.reshaped(nodes, q.evidence, func(v, _ int, p float64) float64 { return max(p, floor/float64(n.levels(v))) })
+		proposals = append(proposals, n.propose(n.adapt(q, nodes, start, floor == 0, r)))
+	}
+	return proposals
+}
+
+// adapt moves the tables of the evidence's ancestors towards their posterior, in rounds.
+func (n *Network) adapt(q *query, nodes []int, tables [][]float64, wary bool, r random) [][]float64 {
+	const rounds = 10
+	rows := max(batchRows, min(q.Samples/10, 50_000))
 	d, weights := n.tableFor(q.evidence, rows), make([]float64, rows)
 	var cells []uint32
-	for round := 0; round < rounds && len(nodes) > 0 && q.ctx.Err() == nil; round++ {
+	for round := 0; round < rounds && q.ctx.Err() == nil; round++ {
 		p := n.propose(tables)
 		n.forward(d, nodes, q.evidence, p.dice, r)
 		if n.logWeights(weights, d, nodes, q.evidence, p); floats.Max(weights) == impossible {
 			continue
 		}
 		temper(weights)
-		counts := eachTable(tables, func(v int, table []float64) []float64 {
-			sums := make([]float64, len(table))
+		moved := eachTable(tables, func(v int, table []float64) []float64 {
+			counts := make([]float64, len(table))
 			cells = Places(cells, d, append(slices.Clip(n.Nodes[v].Parents), v))
 			for row, cell := range cells {
-				sums[cell] += weights[row]
+				counts[cell] += weights[row]
 			}
-			floats.AddScaled(sums, inertia, table)
-			for row := range slices.Chunk(sums, n.levels(v)) {
-				floats.Scale(1/floats.Sum(row), row)
+			for start, levels := 0, n.levels(v); start < len(table); start += levels {
+				towards(counts[start:][:levels], table[start:][:levels], n.Nodes[v].Table[start:][:levels], wary)
 			}
-			return sums
+			return counts
 		})
 		// A floor keeps any one weight from swamping the rest.
-		tables = n.reshaped(nodes, q.evidence, func(v, cell int, p float64) float64 { return max(counts[v][cell], 0.05*p, 1e-4) })
+		tables = n.reshaped(nodes, q.evidence, func(v, cell int, p float64) float64 { return max(moved[v][cell], 0.1*p) })
 	}
-	return n.sampleFrom(q, tables, r)
+	return tables
+}
+
+// towards replaces a row's counts by its next proposal. Noise in hundreds of rows would add up to
+// useless weights, so if wary that is the model's own row unless the counts depart from it beyond chance.
+func towards(counts, last, own []float64, wary bool) {
+	const inertia = 5 // the samples that the last proposal counts for
+	total, deviance := floats.Sum(counts), 0.0
+	for level, count := range counts {
+		if count > 0 {
+			deviance += 2 * count * math.Log(count/(total*own[level]))
+		}
+	}
+	if wary && deviance < float64(2*len(counts)+2) {
+		copy(counts, own)
+		return
+	}
+	floats.AddScaled(counts, inertia, last)
+	floats.Scale(1/(total+inertia), counts)
 }
 
 // temper turns log weights into weights that sum to their effective number. It flattens them

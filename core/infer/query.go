@@ -62,7 +62,9 @@ type Posterior struct {
 // Answer is what a method found.
 type Answer struct {
 	Method      string
-	LogEvidence float64 // a log density, where some evidence is continuous
+	LogEvidence float64
+	Density     bool // some evidence is continuous, so that is a log density
+	Unweighed   bool // the method could not estimate it
 	Posteriors  []Posterior
 	Joint       []float64 // the targets' table, the last changing fastest; or their covariance
 	JointErrors []float64
@@ -128,7 +130,14 @@ func (n *Network) Ask(ctx context.Context, question Question) (*Answer, error) {
 		return nil, err
 	}
 	e, targets := n.newEvidence(question.Do), question.Targets
-	maps.Copy(e.soft, question.Soft)
+	logScale := 0.0
+	for _, v := range sortedKeys(question.Soft) { // at most 1, as the tree needs
+		top := slices.Max(question.Soft[v])
+		for _, likelihood := range question.Soft[v] {
+			e.soft[v] = append(e.soft[v], likelihood/top)
+		}
+		logScale += math.Log2(top) * math.Ln2
+	}
 	for v, value := range question.Given {
 		e.values[v] = value
 	}
@@ -145,6 +154,7 @@ func (n *Network) Ask(ctx context.Context, question Question) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	q.LogEvidence += logScale
 	for _, v := range targets {
 		p := q.found[v]
 		if e.knows(v) {
@@ -152,12 +162,18 @@ func (n *Network) Ask(ctx context.Context, question Question) (*Answer, error) {
 		}
 		q.Posteriors = append(q.Posteriors, p)
 	}
+	q.Density, q.Notices = slices.ContainsFunc(e.observed(), func(v int) bool { return !n.Nodes[v].Discrete() }), append(q.Notices, n.Cautions(question)...)
+	return &q.Answer, nil
+}
+
+// Cautions names the interventions whose effects the data do not decide.
+func (n *Network) Cautions(question Question) (notices []string) {
 	for _, v := range sortedKeys(question.Do) {
 		if n.Nodes[v].Unoriented {
-			q.Notices = append(q.Notices, fmt.Sprintf("the data did not identify the direction of every edge at %s, so what setting it does rests on an arbitrary choice", n.Nodes[v].Name))
+			notices = append(notices, fmt.Sprintf("the data did not identify the direction of every edge at %s, so what setting it does rests on an arbitrary choice", n.Nodes[v].Name))
 		}
 	}
-	return &q.Answer, nil
+	return notices
 }
 
 func (n *Network) certain(v int, value float64) Posterior {
@@ -220,7 +236,7 @@ func (n *Network) describe(e *evidence, nodes []int) string {
 
 // revise finds the likelihoods that give some nodes their revised tables, by fitting each in turn (Peng et al. 2010).
 func (n *Network) revise(ctx context.Context, e *evidence, question Question) error {
-	const mostRounds = 500
+	const mostRounds = 1000
 	nodes, settled := sortedKeys(question.Revised), 0
 	question.Joint = false
 	for step := 0; settled < len(nodes); step++ {
@@ -230,7 +246,8 @@ func (n *Network) revise(ctx context.Context, e *evidence, question Question) er
 			return err
 		}
 		now, wanted := q.found[v], question.Revised[v]
-		if settled++; floats.Distance(now.Probabilities, wanted, math.Inf(1)) <= max(1e-10, 2*slices.Max(append(now.Errors, 0))) && e.soft[v] != nil {
+		tolerance := map[bool]float64{true: 1e-10, false: 1e-3}[step < mostRounds/2*len(nodes)] // tables that only just hold together are reached slowly
+		if settled++; floats.Distance(now.Probabilities, wanted, math.Inf(1)) <= max(tolerance, 2*slices.Max(append(now.Errors, 0))) && e.soft[v] != nil {
 			continue
 		}
 		likelihood := slices.Repeat([]float64{1}, len(wanted))

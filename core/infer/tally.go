@@ -14,7 +14,8 @@ const (
 	// Samples fall into so many independent groups, or chains, whose spread gives the standard errors.
 	groups = 100
 	// With fewer effective samples, the standard errors themselves mean nothing.
-	fewestEffective = 20
+	fewestEffective = 200
+	fewEffective    = 1000
 )
 
 var errNoSample = errors.New("no sample agrees with the evidence")
@@ -135,7 +136,10 @@ func (t *tally) finish() error {
 		return errNoSample
 	}
 	t.Samples, t.Effective, t.LogEvidence = t.count, total*total/t.squares, t.top+math.Log(total/float64(t.count))
-	if t.Effective < fewestEffective {
+	if t.Effective < fewEffective && t.Effective < float64(t.count)/2 {
+		t.Notices = append(t.Notices, "the samples are worth so few that their standard errors may be too small; use more, or an exact method")
+	}
+	if t.Effective < min(fewestEffective, float64(t.count)/2) {
 		return fmt.Errorf("the %d samples of %s are worth only %.0f under this evidence, too few to answer; try another method, or more samples", t.count, t.Method, t.Effective)
 	}
 	for i, v := range t.unknown {

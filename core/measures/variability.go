@@ -2,6 +2,7 @@
 package measures
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -55,6 +56,7 @@ type Options struct {
 	Draws   int             // of the Monte Carlo tests; 0 for none
 	Sampler string          // one of Samplers
 	Classes bool            // the graphs are equivalence classes, even if all their edges are directed
+	Ordered int             // the possible arcs of a time series, where each is a pair of its own with no direction to vary; otherwise 0
 	Seed    uint64
 	Workers int
 }
@@ -72,13 +74,13 @@ func (o Options) within(graphs [][]graph.Edge) [][]graph.Edge {
 
 // Measure describes at least two graphs on at least two nodes.
 func Measure(ctx context.Context, nodes int, all [][]graph.Edge, o Options) (*Variability, error) {
-	graphs, pairs, edges, directed := o.within(all), nodes*(nodes-1)/2, 0, false
+	graphs, pairs, edges, directed := o.within(all), cmp.Or(o.Ordered, nodes*(nodes-1)/2), 0, false
 	if o.Pairs != nil {
 		pairs = len(o.Pairs)
 	}
 	for i, g := range all {
 		edges += len(graphs[i])
-		directed = directed || slices.ContainsFunc(g, func(e graph.Edge) bool { return e.Directed })
+		directed = directed || o.Ordered == 0 && slices.ContainsFunc(g, func(e graph.Edge) bool { return e.Directed })
 	}
 	n, m, k := float64(nodes), float64(len(graphs)), float64(pairs)
 	size := min(m, k, float64(edges))

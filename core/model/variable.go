@@ -75,6 +75,8 @@ func (x *Variable) Parse(text string) (float64, error) {
 	switch {
 	case isNumber && (!x.Discrete() || x.Cuts != nil):
 		return x.Value(number)
+	case !x.Discrete() && err == nil:
+		return 0, fmt.Errorf("%s is too large a value for %s", data.Quote(text), x.Name)
 	case !x.Discrete():
 		return 0, fmt.Errorf("%s is continuous, and %s is not a number", x.Name, data.Quote(text))
 	}
@@ -107,7 +109,7 @@ func (x *Variable) BinNames() []string {
 	}
 	names := []string{"<=" + points[0]}
 	for i := range points[1:] {
-		names = append(names, points[i]+".."+points[i+1])
+		names = append(names, "("+points[i]+".."+points[i+1]+"]")
 	}
 	return append(names, ">"+points[len(points)-1])
 }

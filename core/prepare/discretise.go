@@ -38,6 +38,9 @@ func (p *Prepared) discretise(ctx context.Context) error {
 				filled++
 			}
 		}
+		if filled == 1 && c.cutByUser && (c.logged || c.knots != nil) {
+			return fmt.Errorf("--cuts leaves all of %s in one bin; cut points are on the transformed scale", c.Name)
+		}
 		if filled < c.levels || filled < p.options.Bins && !c.cutByUser {
 			short = append(short, fmt.Sprintf("%s (%d)", c.Name, filled))
 		}

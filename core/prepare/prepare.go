@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"edgewise/core/data"
+	"edgewise/core/graph"
 	"edgewise/core/stats"
 )
 
@@ -22,6 +23,9 @@ type Options struct {
 
 	Interventions   string   // the column that names each row's perturbed variable
 	Subject, Strata string   // the columns that group the rows
+	Time            string   // the column of the times
+	Lags            int      // 0 to take the rows as they are
+	Centre          bool     // within each subject
 	Missing         string   // "drop", "em", "pairwise" or "level"; empty for drop, unless that loses over 5% of the rows
 	Latent          []string // NAME, NAME=LEVELS or NAME=continuous
 	Transform       []string // NAME or COLUMN=NAME
@@ -66,13 +70,19 @@ type Prepared struct {
 	// LogVolume sums, by row, the log widths of its bins. Taken from a log probability it
 	// leaves a log density, which different binnings can be compared on. It is nil without bins.
 	LogVolume []float64
-	Notices   []string
-	Problems  []string // faults that the user must settle first
+	// In a time series, each of Data's rows is a transition.
+	Slices    *graph.Slices // nil in any other table
+	Continues []bool        // by row: it is the step after the row before
+	Course    *Course
+
+	Notices  []string
+	Problems []string // faults that the user must settle first
 
 	summarise  sync.Once
 	options    Options
 	names      []string // of Columns
 	rows       int
+	schedule   *schedule
 	rule       stats.Rule
 	lossy      bool
 	intervened []int32 // by row, a position in Columns or −1
@@ -87,7 +97,7 @@ func Prepare(ctx context.Context, table *data.Table, options Options) (*Prepared
 		p.Columns, p.names = append(p.Columns, &Column{Column: column, Used: true}), append(p.names, column.Name)
 	}
 	steps := []func(context.Context) error{
-		p.setTypes, p.readInterventions, p.readGroups, p.takeLogs, p.keepTop, p.dropIncomplete, p.dropConstant,
+		p.setTypes, p.readInterventions, p.readGroups, p.readSchedule, p.takeLogs, p.keepTop, p.dropIncomplete, p.centre, p.dropConstant,
 		p.rescale, p.discretise, p.settleLevels, p.dropCollinear, p.noteDuplicates, p.addLatent,
 	}
 	for _, step := range steps {
@@ -95,7 +105,9 @@ func Prepare(ctx context.Context, table *data.Table, options Options) (*Prepared
 			return nil, err
 		}
 	}
-	p.assemble()
+	if p.assemble(); options.Lags > 0 && p.Problems == nil {
+		return p, p.unroll()
+	}
 	return p, nil
 }
 
@@ -202,7 +214,7 @@ func (p *Prepared) assemble() {
 		}
 		p.Data.Intervened = append(p.Data.Intervened, int32(v))
 	}
-	if len(columns) < 2 && p.Problems == nil {
+	if len(columns) < 2-min(p.options.Lags, 1) && p.Problems == nil {
 		p.problem("a network needs two variables, and %s can be used. %s", data.Count(len(columns), "column"), strings.Join(p.Notices, "; "))
 	}
 }

@@ -58,7 +58,7 @@ func (p *Prepared) ignore() error {
 		}
 		c.setAside("ignored")
 	}
-	for _, role := range [][2]string{{"interventions", p.options.Interventions}, {"subject", p.options.Subject}} {
+	for _, role := range [][2]string{{"interventions", p.options.Interventions}, {"subject", p.options.Subject}, {"time", p.options.Time}} {
 		if role[1] == "" {
 			continue
 		}
@@ -100,7 +100,7 @@ func (p *Prepared) checkCells(c *Column) {
 	if c.Doubt != "" {
 		p.problem("column %s: %s", c.Name, c.Doubt)
 	}
-	if row := missingCode(c.values); row >= 0 && !c.chosen {
+	if row := MissingCode(c.values); row >= 0 && !c.chosen {
 		p.problem("%s, column %s: %s lies far from all else, like a code for a missing value; use --na %[3]s if it is one, and --continuous %[2]s if not",
 			p.Table.Place(row), c.Name, c.Cell(row))
 	}
@@ -115,8 +115,8 @@ func (p *Prepared) checkCells(c *Column) {
 		p.Table.Place(first.Row), c.Name, data.Quote(first.Text), more)
 }
 
-// missingCode finds a number such as −999 that lies five times the range of the others away from them, or returns −1.
-func missingCode(values []float64) int {
+// MissingCode finds a number such as −999 that lies five times the range of the others away from them, or returns −1.
+func MissingCode(values []float64) int {
 	isCode := func(x float64) bool { x = math.Abs(x); return x == 99 || x == 999 || x == 9999 || x == 99999 }
 	if !slices.ContainsFunc(values, isCode) {
 		return -1

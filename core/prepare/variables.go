@@ -41,7 +41,16 @@ func (p *Prepared) Variables() []model.Variable {
 		}
 		variables[v] = x
 	}
-	return variables
+	if p.Slices == nil {
+		return variables
+	}
+	lagged := make([]model.Variable, len(p.Names))
+	for node, now := range p.Slices.Now {
+		v, _ := slices.BinarySearch(p.Slices.Present, now)
+		lagged[node] = variables[v]
+		lagged[node].Name = p.Names[node]
+	}
+	return lagged
 }
 
 // addLatent adds the variables that no column holds.

@@ -5,7 +5,10 @@ import "math"
 // Lasso minimises ½ βᵀGβ − targetᵀβ + Σ penalty·|β| by coordinate descent on the
 // coefficients that are not zero (Friedman, Hastie and Tibshirani 2010). It is for one goroutine.
 type Lasso struct {
+	Ridge  float64   // adds ½·Ridge·βᵀβ, for the elastic net
 	Fitted []float64 // Gβ at the solution
+	// Warm says that Fitted is about that of the beta given, so that it can tell at once which coefficients will enter.
+	Warm bool
 
 	active      []int
 	block, left []float64
@@ -22,7 +25,7 @@ func (l *Lasso) Solve(gram Matrix, target, penalty, beta []float64, tolerance fl
 		for j, b := range beta {
 			if b != 0 {
 				l.active = append(l.active, j)
-			} else if round > 0 && math.Abs(target[j]-l.Fitted[j]) > penalty[j]+tolerance {
+			} else if (round > 0 || l.Warm) && math.Abs(target[j]-l.Fitted[j]) > penalty[j]+tolerance {
 				l.active, entering = append(l.active, j), true
 			}
 		}
@@ -56,10 +59,12 @@ func (l *Lasso) descend(gram Matrix, target, penalty, beta []float64, tolerance 
 		moved = 0
 		for a, j := range l.active {
 			diagonal := l.block[a*width+a]
-			free := l.left[a] + beta[j]*diagonal
+			free, inverse := l.left[a]+beta[j]*diagonal, 1/(diagonal+l.Ridge) // the division need not wait for the last update
 			next := 0.0
-			if excess := math.Abs(free) - penalty[j]; excess > 0 {
-				next = math.Copysign(excess, free) / diagonal
+			if free > penalty[j] {
+				next = (free - penalty[j]) * inverse
+			} else if free < -penalty[j] {
+				next = (free + penalty[j]) * inverse
 			}
 			if step := next - beta[j]; step != 0 {
 				addScaled(l.left, l.block[a*width:], -step)

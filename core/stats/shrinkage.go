@@ -1,6 +1,8 @@
 package stats
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 )
@@ -53,11 +55,41 @@ func (m Matrix) Symmetric() *mat.SymDense {
 	return mat.NewSymDense(m.Stride, m.Values).SliceSym(0, m.Size).(*mat.SymDense)
 }
 
+// Sub returns some rows and the same columns.
+func (m Matrix) Sub(indexes []int) Matrix {
+	sub := NewMatrix(len(indexes))
+	for i, v := range indexes {
+		row := m.Row(v)
+		for j, u := range indexes {
+			sub.Values[i*sub.Stride+j] = row[u]
+		}
+	}
+	return sub
+}
+
+// Mirror copies the upper triangle, which is all that gonum keeps, to the lower.
+func (m Matrix) Mirror() {
+	for i := range m.Size {
+		for j := range i {
+			m.Row(i)[j] = m.At(j, i)
+		}
+	}
+}
+
 // Invert inverts a matrix in place, and reports whether it was positive definite.
-func Invert(m *mat.SymDense) bool {
+func Invert(m *mat.SymDense) bool { return !math.IsNaN(InvertLogDet(m)) }
+
+// InvertLogDet is Invert that returns the matrix's log determinant, or NaN.
+func InvertLogDet(m *mat.SymDense) (logDet float64) {
 	factor, ok := lapack64.Potrf(m.RawSymmetric())
+	for i := 0; ok && i < factor.N; i++ {
+		logDet += 2 * math.Log(factor.Data[i*factor.Stride+i])
+	}
 	if ok {
 		_, ok = lapack64.Potri(factor)
 	}
-	return ok
+	if !ok {
+		return math.NaN()
+	}
+	return logDet
 }

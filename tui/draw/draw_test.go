@@ -19,7 +19,9 @@ type letters struct {
 	lines  []Line
 }
 
-func (p letters) Line(edge int) (Line, bool) { return p.lines[edge], p.layout.Edges[edge].Directed }
+func (p letters) Line(edge int) (Line, Heads) {
+	return p.lines[edge], Heads{Down: p.layout.Edges[edge].Directed}
+}
 func (letters) Label(node, width int) string { return strings.Repeat(string(rune('A'+node)), width) }
 func (letters) Highlight(text string) string { return text }
 
@@ -28,8 +30,8 @@ func follow(grid [][]rune, x, y int) (node int, directed bool, err error) {
 	for dx := 0; y < len(grid) && x >= 0 && x < len(grid[y]); {
 		switch glyph := grid[y][x]; {
 		case glyph >= 'A' && glyph <= 'Z' && dx == 0:
-			return int(glyph - 'A'), grid[y-1][x] == arrowhead, nil
-		case strings.ContainsRune("╌─━═╎│┃║", glyph), glyph == arrowhead && dx == 0:
+			return int(glyph - 'A'), grid[y-1][x] == '▼', nil
+		case strings.ContainsRune("╌─━═╎│┃║", glyph), glyph == '▼' && dx == 0:
 		case strings.ContainsRune("╰┗╚", glyph) && dx == 0:
 			dx = 1
 		case strings.ContainsRune("╯┛╝", glyph) && dx == 0:

@@ -49,7 +49,7 @@ type link struct {
 	top, bottom  int // its ports' slots
 }
 
-// New lays out a graph whose arcs are acyclic, given each node's width in cells.
+// New lays out a graph, given each node's width in cells.
 func New(widths []int, edges []graph.Edge) (*Layout, error) {
 	dag, edges := hang(len(widths), edges)
 	ranks, count := rank(dag), len(widths)
@@ -95,7 +95,7 @@ func New(widths []int, edges []graph.Edge) (*Layout, error) {
 	return route(append(layers, wrap(isolated, max(right, narrowestIn))...), edges, len(widths)), nil
 }
 
-// hang points each undirected edge whichever way makes the longest path through it shorter.
+// hang points each undirected edge whichever way makes the longest path through it shorter. It turns an arc that would close a cycle.
 func hang(n int, given []graph.Edge) (dag *graph.Graph, edges []graph.Edge) {
 	dag, edges = graph.New(n), slices.Clone(given)
 	ancestry, above, below := graph.NewAncestry(n), make([]int, n), make([]int, n)
@@ -114,7 +114,7 @@ func hang(n int, given []graph.Edge) (dag *graph.Graph, edges []graph.Edge) {
 				continue
 			}
 			shorter := above[e.To]+below[e.From] < above[e.From]+below[e.To] && !ancestry.Leads(e.From, e.To)
-			if !directed && (shorter || ancestry.Leads(e.To, e.From)) {
+			if !directed && shorter || ancestry.Leads(e.To, e.From) {
 				e.From, e.To = e.To, e.From
 			}
 			edges[i] = e

@@ -22,14 +22,15 @@ const (
 // glyphs holds, for each line: across, down, and the corners that join down-right, down-left, up-right and up-left.
 var glyphs = [...][]rune{Dashed: []rune("╌╎╭╮╰╯"), Light: []rune("─│╭╮╰╯"), Heavy: []rune("━┃┏┓┗┛"), Double: []rune("═║╔╗╚╝")}
 
-const arrowhead = '▼'
+// Heads says which ends of an edge have an arrowhead.
+type Heads struct{ Down, Up bool }
 
 // Window is the part of a layout to show.
 type Window struct{ X, Y, Width, Height int }
 
 // Painter dresses a drawing.
 type Painter interface {
-	Line(edge int) (line Line, directed bool)
+	Line(edge int) (Line, Heads)
 	// Label returns a node's text, exactly so many cells wide.
 	Label(node, width int) string
 	// Highlight styles a stretch of Double lines.
@@ -54,8 +55,8 @@ func (l *Layout) Render(w Window, painter Painter) []string {
 		if path[0].y >= w.Y+w.Height || path[len(path)-1].y < w.Y {
 			continue
 		}
-		if line, directed := painter.Line(edge); line != Hidden {
-			c.trace(path, line, directed)
+		if line, heads := painter.Line(edge); line != Hidden {
+			c.trace(path, line, heads)
 		}
 	}
 	for v, box := range l.Boxes {
@@ -84,7 +85,7 @@ func (c *canvas) put(x, y int, glyph rune, line Line, over bool) {
 }
 
 // trace draws a path whose stretches go down and across in turn.
-func (c *canvas) trace(path []point, line Line, directed bool) {
+func (c *canvas) trace(path []point, line Line, heads Heads) {
 	set := glyphs[line]
 	for i, to := range path[1:] {
 		from := path[i]
@@ -101,8 +102,12 @@ func (c *canvas) trace(path []point, line Line, directed bool) {
 		c.put(from.x, from.y, set[4+leftwards], line, true)
 		c.put(to.x, to.y, set[3-leftwards], line, true)
 	}
-	if end := path[len(path)-1]; directed {
-		c.put(end.x, end.y-1, arrowhead, line, true)
+	start, end := path[0], path[len(path)-1]
+	if heads.Down {
+		c.put(end.x, end.y-1, '▼', line, true)
+	}
+	if heads.Up {
+		c.put(start.x, start.y+1, map[bool]rune{true: '↕', false: '▲'}[heads.Down && end.x == start.x && end.y == start.y+2], line, true)
 	}
 }
 

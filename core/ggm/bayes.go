@@ -9,37 +9,6 @@ import (
 	"edgewise/core/stats"
 )
 
-// Neighbourhood regresses each node on all others by the lasso, and joins those that
-// choose each other (Meinshausen and Bühlmann 2006). With a negative lambda, each node
-// picks its own by the EBIC of the least-squares fit to the nodes that it selects.
-func (p *Problem) Neighbourhood(lambda, gamma float64) Result {
-	m, coefficients := p.Moments(), make([][]float64, p.Len())
-	path := []float64{lambda}
-	if lambda < 0 {
-		path = Path(1, 0.01, pathLength)
-	}
-	p.Each(p.Len(), func(_, v int) {
-		var lasso stats.Lasso
-		var regression stats.Regression
-		var penalties []float64
-		beta, least, fewest := make([]float64, p.Len()), math.Inf(1), 0
-		for _, lambda := range path {
-			penalties = p.Penalties(v, lambda, penalties)
-			lasso.Solve(m.Correlation, m.Correlation.Row(v), penalties, beta, tolerance/10)
-			chosen := slices.DeleteFunc(stats.Sequence(0, p.Len()), func(u int) bool { return beta[u] == 0 })
-			if coefficients[v] != nil && (2*len(chosen) > m.Distinct || len(chosen) > 2*fewest+patience) {
-				break
-			}
-			regression.Fit(m.Correlation, v, chosen, nil)
-			misfit := m.N*math.Log(max(regression.Variance, stats.Redundant)) + float64(len(chosen))*(math.Log(m.N)+2*gamma*math.Log(float64(p.Len())))
-			if misfit < least+1e-9 {
-				least, fewest, coefficients[v] = misfit, len(chosen), slices.Clone(beta)
-			}
-		}
-	})
-	return Result{Edges: p.Agreed(coefficients)}
-}
-
 // BayesRegression averages each node's sparse regressions (after Dobra et al. 2004), under
 // Zellner's prior with g = n and prior odds of 1/p for each regressor. It joins the nodes
 // whose mean chance of being in each other's regression passes a probability.
