@@ -34,7 +34,7 @@ func main() {
 	flag.Parse()
 	races := map[string]func(){
 		"speed": speed, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling, "undirected": undirected,
-		"queries": queries, "exchange": exchange, "series": series, "incomplete": incomplete,
+		"queries": queries, "exchange": exchange, "series": series, "shards": shards, "incomplete": incomplete,
 	}
 	race := races[flag.Arg(0)]
 	if race == nil {

@@ -18,10 +18,12 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"edgewise/cluster"
 	"edgewise/core/engine"
 	"edgewise/core/limits"
 	"edgewise/display"
 	"edgewise/formats"
+	"edgewise/sessions"
 )
 
 // Exit codes.
@@ -42,6 +44,8 @@ type app struct {
 	json      bool
 	published bool // print the published tests too
 	workers   int
+	slurm     cluster.Request
+	detach    bool
 	settings  engine.Settings
 	inputs    []string // files that settings were read from
 	started   bool     // the command line was understood
@@ -50,7 +54,7 @@ type app struct {
 // Main runs the program, and returns its exit code.
 func Main() int {
 	defer tuneCollector()()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := untilSignal()
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(graceTime, func() { os.Exit(interrupted) }) })()
 
@@ -77,6 +81,15 @@ func Main() int {
 	return wrongUsage
 }
 
+// untilSignal tells Ctrl+C, which cancels a job on Slurm, from a hang-up, which leaves it running.
+func untilSignal() (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() { cancel(map[bool]error{true: sessions.ErrCancelled}[<-signals == os.Interrupt]) }()
+	return ctx, func() { signal.Stop(signals) }
+}
+
 // tuneCollector spares small jobs from collecting all the time, through ballast
 // that is never touched and so takes no memory, and keeps large ones lean.
 func tuneCollector() (release func()) {
@@ -89,12 +102,10 @@ func tuneCollector() (release func()) {
 func (a *app) root() *cobra.Command {
 	root := a.workbenchCommand()
 	root.SilenceErrors, root.SilenceUsage = true, true
-	if info, ok := debug.ReadBuildInfo(); ok {
-		root.Version = info.Main.Version
-	}
+	root.Version = display.Version()
 	root.SetOut(a.out)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
-	root.PersistentFlags().IntVar(&a.workers, "workers", runtime.GOMAXPROCS(0), "the cores to use; never changes a result")
+	root.PersistentFlags().IntVar(&a.workers, "workers", limits.Cores(), "the cores to use; never changes a result")
 	a.addFlag(root, root.PersistentFlags(), engine.MustParam("seed"), false)
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		if a.workers < 1 || a.workers > 4096 {
@@ -108,7 +119,7 @@ func (a *app) root() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(a.inspectCommand(), a.learnCommand(engine.Learn), a.learnCommand(engine.Boot), a.learnCommand(engine.Sweep), a.learnCommand(engine.Validate),
-		a.runCommand(), a.measuresCommand(),
+		a.runCommand(), a.reportCommand(), a.measuresCommand(),
 		a.fitCommand(), a.queryCommand(), a.sampleCommand(), a.predictCommand(), a.convertCommand(),
 		a.scoreCommand(), a.testCommand(), a.graphCommand(), a.separatedCommand(), a.compareCommand(), a.methodsCommand())
 	root.SetUsageFunc(usage)

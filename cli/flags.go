@@ -132,10 +132,12 @@ func usage(command *cobra.Command) error {
 		}
 		if s, ok := flag.Value.(setting); ok {
 			group = s.Group
+		} else if strings.HasPrefix(flag.Name, "slurm") || flag.Name == "detach" || flag.Name == "shard" {
+			group = "Cluster"
 		}
 		groups[group] = append(groups[group], [2]string{name, text})
 	})
-	order := []engine.Group{engine.Querying, engine.Fitting, engine.Learning, engine.Resampling, engine.Sweeping, engine.Validating, engine.Measuring, engine.Running, engine.Knowing, engine.Preparing, engine.Reading}
+	order := []engine.Group{engine.Querying, engine.Fitting, engine.Learning, engine.Resampling, engine.Sweeping, engine.Validating, engine.Measuring, engine.Running, engine.Knowing, engine.Preparing, engine.Reading, "Cluster"}
 	if !command.HasParent() {
 		order, lines = []engine.Group{engine.Running}, slices.Insert(lines, 1, "       edgewise COMMAND [FLAGS]", "", "The workbench takes the flags of boot, sweep and validate as its first settings.")
 	}

@@ -18,6 +18,7 @@ import (
 	"edgewise/display"
 	"edgewise/formats"
 	"edgewise/formats/models"
+	"edgewise/report"
 	"edgewise/sessions"
 )
 
@@ -263,14 +264,10 @@ func (a *app) convertCommand() *cobra.Command {
 
 func (a *app) convert(ctx context.Context, in, out string) ([]string, error) {
 	if !slices.Contains(models.Endings, data.Ending(out)) {
-		if err := formats.CheckTarget(out, slices.Concat(formats.Endings, models.Endings), in); err != nil {
+		if err := formats.CheckTarget(out, slices.Concat(report.Endings, models.Endings), in); err != nil {
 			return nil, err
 		}
-		result, notices, err := sessions.ReadResult(ctx, in)
-		if err != nil {
-			return nil, err
-		}
-		return notices, formats.WriteResult(out, result)
+		return exportGraph(ctx, in, out)
 	}
 	if !sessions.Is(in) && !formats.IsModel(in) && data.Ending(in) != ".toml" {
 		return nil, fmt.Errorf("%s has no parameters to put in a model; `edgewise fit DATA --graph %[1]s -o %s` estimates them", in, out)
@@ -285,4 +282,25 @@ func (a *app) convert(ctx context.Context, in, out string) ([]string, error) {
 	}
 	lost, err := formats.WriteModel(ctx, out, fitted.Model)
 	return append(fitted.Notices, lost...), err
+}
+
+// exportGraph writes a graph, or a session's latest result.
+func exportGraph(ctx context.Context, in, out string) ([]string, error) {
+	if !sessions.Is(in) {
+		result, notices, err := sessions.ReadResult(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		return notices, report.Subject{Result: result}.Write(ctx, out)
+	}
+	session, err := sessions.Open(in)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	result, err := chosenResult(session, 0)
+	if err = cmp.Or(err, formats.CheckTarget(out, report.Endings, session.DataPath)); err != nil {
+		return nil, err
+	}
+	return result.AllNotices(), session.Subject(result, session.Dataset()).Write(ctx, out)
 }

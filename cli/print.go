@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,13 +14,8 @@ import (
 	"edgewise/formats"
 )
 
-// printResult writes no file for a result that was cut short, lest it pass for the whole.
 func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
-	var err error
-	if o.file != "" && r.Complete() {
-		err = formats.WriteResult(o.file, r)
-	}
-	return errors.Join(err, a.answer(slices.Concat(r.AllNotices(), notices), func() formats.Object {
+	return a.answer(slices.Concat(r.AllNotices(), notices), func() formats.Object {
 		object := formats.ResultObject(r)
 		if o.answerObject != nil {
 			object["query"] = o.answerObject()
@@ -32,7 +26,7 @@ func (a *app) printResult(r *engine.Result, notices []string, o outputs) error {
 			return slices.Concat(a.resultLines(r), []string{""}, o.answerLines())
 		}
 		return a.resultLines(r)
-	}))
+	})
 }
 
 func (a *app) resultLines(r *engine.Result) []string {

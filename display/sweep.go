@@ -90,3 +90,32 @@ func Validation(r *engine.Result) string {
 	}
 	return text + " · " + Whole(v.Rows) + " rows held out"
 }
+
+// Crossing lays a sweep's cells out with one parameter across, and each setting of the others as a series.
+type Crossing struct {
+	*engine.Grid
+	Across engine.Axis
+	Series []string
+	Places [][]int // the cells by series, then value; −1 where there is none
+}
+
+// NewCrossing puts across the parameter of most values, numbers first.
+func NewCrossing(g *engine.Grid, axes []engine.Axis) Crossing {
+	rank := func(a engine.Axis) int {
+		return len(a.Values) + map[bool]int{false: engine.MaxCells}[a.Type == engine.Choice]
+	}
+	c := Crossing{Grid: g, Across: slices.MaxFunc(axes, func(a, b engine.Axis) int { return rank(a) - rank(b) })}
+	others := slices.DeleteFunc(slices.Clone(axes), func(a engine.Axis) bool { return a.Param == c.Across.Param })
+	for i, cell := range g.Cells {
+		row := slices.Index(c.Series, cell.Label(others))
+		if row < 0 {
+			row, c.Series, c.Places = len(c.Series), append(c.Series, cell.Label(others)), append(c.Places, slices.Repeat([]int{-1}, len(c.Across.Values)))
+		}
+		for column, value := range c.Across.Values { // a cell without the parameter holds for all its values
+			if !cell.Settings.Has(c.Across.Name) || cell.Settings[c.Across.Name] == value {
+				c.Places[row][column] = i
+			}
+		}
+	}
+	return c
+}

@@ -4,6 +4,7 @@ package display
 import (
 	"fmt"
 	"math"
+	"runtime/debug"
 	"strings"
 	"time"
 	"unicode"
@@ -94,6 +95,17 @@ func Sparkline(counts []int) string {
 		line[i] = []rune(" ▁▂▃▄▅▆▇")[(7*count+most-1)/most]
 	}
 	return string(line)
+}
+
+// version is set when a release is built.
+var version string
+
+// Version is the release's, or else what Go recorded of the source.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
 }
 
 // Whole writes a count with thousands marked.

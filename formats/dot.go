@@ -19,12 +19,13 @@ var (
 	dotUnescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 )
 
+func dotID(name string) string { return `"` + dotEscaper.Replace(name) + `"` }
+
 func writeDOT(w io.Writer, r *engine.Result) error {
 	var text strings.Builder
-	id := func(name string) string { return `"` + dotEscaper.Replace(name) + `"` }
 	text.WriteString("digraph network {\n")
 	for _, name := range variables(r) {
-		fmt.Fprintf(&text, "  %s;\n", id(name))
+		fmt.Fprintf(&text, "  %s;\n", dotID(name))
 	}
 	edges := resultEdges(r)
 	for i, p := range r.Oriented() {
@@ -45,12 +46,12 @@ func writeDOT(w io.Writer, r *engine.Result) error {
 			attributes = append(attributes, fmt.Sprintf(`label="%+.2f"`, p.Weight))
 		}
 		if p.Weight < 0 {
-			attributes = append(attributes, "color=red")
+			attributes = append(attributes, `color="#d55e00"`)
 		}
-		if p.Assumed {
+		if p.Assumed || p.Weight < 0 {
 			attributes = append(attributes, "style=dashed")
 		}
-		text.WriteString(strings.TrimSuffix(fmt.Sprintf("  %s -> %s [%s]", id(edges[i].From), id(edges[i].To), strings.Join(attributes, ", ")), " []") + ";\n")
+		text.WriteString(strings.TrimSuffix(fmt.Sprintf("  %s -> %s [%s]", dotID(edges[i].From), dotID(edges[i].To), strings.Join(attributes, ", ")), " []") + ";\n")
 	}
 	_, err := io.WriteString(w, text.String()+"}\n")
 	return err

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/csv"
@@ -54,7 +55,7 @@ func readBytes(ctx context.Context, path string, decode func(io.Reader) io.Reade
 }
 
 // Endings lists what a result can be written as.
-var Endings = []string{".csv", ".tsv", ".json", ".dot", ".gv"}
+var Endings = []string{".csv", ".tsv", ".json", ".dot", ".gv", ".graphml", ".dagitty", ".modelstring"}
 
 // CheckTarget refuses a path that is one of the inputs, has none of the endings, or lies in no folder.
 func CheckTarget(path string, endings []string, inputs ...string) error {
@@ -78,10 +79,13 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	var buffer bytes.Buffer
 	if !strings.EqualFold(filepath.Ext(path), ".gz") {
 		if err := write(&buffer); err != nil {
-			return err
+			return fmt.Errorf("%s: %w", path, err)
 		}
-	} else if zipped := gzip.NewWriter(&buffer); write(zipped) != nil || zipped.Close() != nil {
-		return fmt.Errorf("cannot compress %s", path)
+	} else {
+		zipped := gzip.NewWriter(&buffer)
+		if err := cmp.Or(write(zipped), zipped.Close()); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
 	}
 	target := path
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
@@ -99,16 +103,27 @@ func WriteFile(path string, write func(io.Writer) error) error {
 
 // WriteResult writes a result in the format that the path's ending names.
 func WriteResult(path string, r *engine.Result) error {
-	switch data.Ending(path) {
-	case ".json":
-		return WriteFile(path, func(w io.Writer) error { return WriteJSON(w, ResultObject(r)) })
-	case ".dot", ".gv":
-		return WriteFile(path, func(w io.Writer) error { return writeDOT(w, r) })
-	}
-	if r.Grid != nil {
+	if format, known := graphFormats[data.Ending(path)]; known {
+		return WriteFile(path, func(w io.Writer) error { return format.write(w, r) })
+	} else if r.Grid != nil {
 		return WriteTable(path, cellTable(r))
 	}
+	return WriteEdges(path, r)
+}
+
+// WriteEdges writes every pair as a table.
+func WriteEdges(path string, r *engine.Result) error {
 	return WriteTable(path, EdgeTable(variables(r), resultEdges(r)))
+}
+
+// graphFormats holds those that are not tables.
+var graphFormats = map[string]struct {
+	parse func([]byte, edgeVisitor) error
+	write func(io.Writer, *engine.Result) error
+}{
+	".json": {parseJSON, func(w io.Writer, r *engine.Result) error { return WriteJSON(w, ResultObject(r)) }},
+	".dot":  {parseDOT, writeDOT}, ".gv": {parseDOT, writeDOT}, ".graphml": {parseGraphML, writeGraphML},
+	".dagitty": {parseDagitty, writeDagitty}, ".modelstring": {parseModelString, writeModelString},
 }
 
 // cellTable has a row for each cell of a sweep, with a column for each parameter that varies.

@@ -37,7 +37,9 @@ func TestResultsComeBackFromEveryFormat(t *testing.T) {
 		if err := formats.WriteResult(path, result); err != nil {
 			t.Fatal(err)
 		}
-		if got, _, err := formats.ReadGraph(t.Context(), path); err != nil || !reflect.DeepEqual(got, result.Network()) {
+		want := result.Network()
+		want.Edges[1].Directed = ending == ".modelstring" // which holds one DAG of the class
+		if got, _, err := formats.ReadGraph(t.Context(), path); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %v, %v", ending, got, err)
 		}
 		if text, _ := os.ReadFile(path); ending == ".csv" && strings.Contains(string(text), "\n=") {
@@ -105,11 +107,14 @@ func TestKnowledgeFiles(t *testing.T) {
 }
 
 func FuzzGraphs(f *testing.F) {
-	for _, seed := range []string{"replicate,from,to,directed\n1,a,b,true\n2,,,\n2,c,,\n", "digraph { a -> {b c} -> d }", `{"edges":[{"from":"a","to":"b"}]}`} {
+	for _, seed := range []string{"replicate,from,to,directed\n1,a,b,true\n2,,,\n2,c,,\n", "digraph { a -> {b c} -> d }", `{"edges":[{"from":"a","to":"b"}]}`,
+		",a,b\na,0,1\nb,0,0\n", "[a][b|a][c|a:b_t-1]", `dag { bb="0,0" a [pos="1,2"] a -> b <- "c d"; b -- e }`,
+		`<graphml><graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph></graphml>`,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"g.csv", "g.dot", "g.json"} {
+		for _, name := range []string{"g.csv", "g.dot", "g.json", "g.graphml", "g.dagitty", "g.modelstring"} {
 			path := save(t, name, text)
 			if g, _, err := formats.ReadGraph(t.Context(), path); err == nil {
 				if dag, _ := g.DAG(); !slices.IsSorted(g.Nodes) || len(dag.Edges()) != len(g.Edges) {

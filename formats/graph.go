@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,7 +96,7 @@ func ReadGraph(ctx context.Context, path string) (g graph.Named, notices []strin
 	return g, notices, err
 }
 
-// ReadAnyGraph reads a model, a DOT file, a result in JSON, or a table with the columns from, to and perhaps directed, significant and lag.
+// ReadAnyGraph reads a model, any of the Endings, an adjacency matrix, or a table with the columns from, to and perhaps directed, significant and lag.
 func ReadAnyGraph(ctx context.Context, path string) (g graph.Named, notices []string, err error) {
 	b := newBuilder()
 	notices, err = readEdges(ctx, path, func(from, to string, directed bool) error { return b.add(0, from, to, directed) })
@@ -153,11 +154,13 @@ func readEdges(ctx context.Context, path string, visit edgeVisitor) (notices []s
 	if IsModel(path) {
 		return nil, readModelEdges(ctx, path, visit)
 	}
-	switch data.Ending(path) {
-	case ".dot", ".gv":
-		return nil, readText(ctx, path, func(text []byte) error { return parseDOT(text, visit) })
-	case ".json":
-		return nil, readText(ctx, path, func(text []byte) error { return parseJSON(text, visit) })
+	if format, known := graphFormats[data.Ending(path)]; known {
+		return nil, readText(ctx, path, func(text []byte) error { return format.parse(text, visit) })
+	}
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() { // a pipe can be read only once
+		if err := readAdjacency(ctx, path, visit); !errors.Is(err, errNoMatrix) {
+			return nil, err
+		}
 	}
 	return readRecords(ctx, path, []string{"from", "to", "directed", "significant", "lag"}, 2, func(cells []string) error {
 		directed, directedErr := truth(cells[2], "directed")

@@ -38,6 +38,7 @@ type runRecord struct {
 	Name     string         `toml:"name,omitempty"`
 	Task     engine.Task    `toml:"task"`
 	Settings map[string]any `toml:"settings"`
+	Slurm    *Submission    `toml:"slurm,omitempty"`
 	Result   *resultRecord  `toml:"result,omitempty"`
 }
 
@@ -51,7 +52,7 @@ func (s *Session) encode() (string, error) {
 		if run.Spec.Settings.Has("test-data") {
 			run.Spec = run.Spec.With("test-data", relate(folder, run.Spec.Settings.Text("test-data")))
 		}
-		f.Runs = append(f.Runs, runRecord{run.ID, run.Name, run.Spec.Task, run.Spec.Settings, recordOf(run)})
+		f.Runs = append(f.Runs, runRecord{run.ID, run.Name, run.Spec.Task, run.Spec.Settings, run.Slurm, recordOf(run)})
 	}
 	text := bytes.NewBufferString(preamble)
 	encoder := toml.NewEncoder(text)
@@ -125,12 +126,15 @@ func isNewer(text string) bool {
 // run returns as much of the run as is sound, and the first fault.
 func (record runRecord) run(folder string) (Run, error) {
 	settings, err := readSettings(record.Settings)
-	run, faults := Run{ID: record.ID, Name: record.Name, Spec: engine.Spec{Task: record.Task, Settings: settings}}, []error{err}
+	run, faults := Run{ID: record.ID, Name: record.Name, Slurm: record.Slurm, Spec: engine.Spec{Task: record.Task, Settings: settings}}, []error{err}
 	if settings.Has("test-data") {
 		run.Spec = run.Spec.With("test-data", locate(folder, settings.Text("test-data")))
 	}
 	if !slices.Contains([]engine.Task{engine.Learn, engine.Boot, engine.Sweep, engine.Validate}, record.Task) {
 		faults = append(faults, fmt.Errorf("task is learn, boot, sweep or validate, not %q", record.Task))
+	}
+	if record.Slurm != nil && (record.Slurm.Check() != nil || !jobName.MatchString(record.Slurm.Name)) {
+		faults = append(faults, errors.New("its [run.slurm] is unsound; delete that"))
 	}
 	if record.Result != nil {
 		faults = append(faults, record.Result.restore(&run))

@@ -3,6 +3,7 @@ package sessions
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -10,6 +11,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 
@@ -19,11 +21,12 @@ import (
 
 // journal is an append-only file with a line for each finished replicate:
 // a CRC-32 of the rest, the key of the data and settings, and a JSON entry.
-// A line that is torn or not written only has to be computed again, so errors are not reported.
+// A line that is torn or not written only has to be computed again, so errors stop nothing.
 // A nil journal holds nothing and keeps nothing.
 type journal struct {
 	lock *flock.Flock
 	file *os.File
+	lost atomic.Pointer[error] // the first failure to write
 }
 
 type entry struct {
@@ -43,7 +46,7 @@ func openJournal(session string) (*journal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the session cannot be changed: %w", err)
 	}
-	j := &journal{flock.New(file.Name()), file}
+	j := &journal{lock: flock.New(file.Name()), file: file}
 	// Some cluster file systems have no locks; Save's check of the file still guards it there.
 	if locked, err := j.lock.TryLock(); !locked && err == nil {
 		j.close()
@@ -54,9 +57,23 @@ func openJournal(session string) (*journal, error) {
 
 func (j *journal) close() {
 	if j != nil {
-		_, _ = j.file.Close(), j.lock.Close()
+		_ = j.file.Close()
+	}
+	if j != nil && j.lock != nil {
+		_ = j.lock.Close()
 	}
 }
+
+// peekJournal opens a session's journal only to read it, and without the lock.
+func peekJournal(session string) *journal {
+	file, err := os.Open(journalPath(session))
+	if err != nil {
+		return nil
+	}
+	return &journal{file: file}
+}
+
+func (j *journal) fault() error { return *cmp.Or(j.lost.Load(), new(error)) }
 
 // append starts with the line end, so that a torn line cannot spoil the next.
 func (j *journal) append(key string, r boot.Replicate) {
@@ -71,7 +88,9 @@ func (j *journal) append(key string, r boot.Replicate) {
 	}
 	body, _ := json.Marshal(e) // cannot fail on these types
 	line := fmt.Appendf(nil, "%s %s", key, body)
-	_, _ = fmt.Fprintf(j.file, "\n%08x %s", crc32.ChecksumIEEE(line), line)
+	if _, err := fmt.Fprintf(j.file, "\n%08x %s", crc32.ChecksumIEEE(line), line); err != nil {
+		j.lost.CompareAndSwap(nil, &err)
+	}
 }
 
 func (j *journal) contents() io.Reader { return io.NewSectionReader(j.file, 0, math.MaxInt64) }

@@ -35,7 +35,7 @@ func (s *Session) Model(ctx context.Context, estimator engine.Settings, workers 
 	if err := s.CheckData(ctx); err != nil {
 		return nil, err
 	}
-	return (&engine.Dataset{Path: s.DataPath}).FitResult(ctx, s.Latest(), estimator, workers)
+	return s.Dataset().FitResult(ctx, s.Latest(), estimator, workers)
 }
 
 // Network readies the session's model for questions, with the notices of its fitting.

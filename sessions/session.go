@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"edgewise/cluster"
 	"edgewise/core/boot"
 	"edgewise/core/data"
 	"edgewise/core/engine"
@@ -24,6 +25,7 @@ type Run struct {
 	Spec    engine.Spec
 	Result  *engine.Result // nil until there is one
 	Seconds float64
+	Slurm   *Submission // nil unless its replicates are there
 
 	madeBy string // the key of the settings that gave Result
 }
@@ -57,6 +59,7 @@ type Session struct {
 	query     engine.Settings
 	ensembles map[string]*boot.Ensemble
 	journal   *journal // also the lock; nil without a path, or if frozen
+	queue     cluster.Queue
 	frozen    error
 	onDisk    string // the file as last read or written
 }
@@ -75,6 +78,9 @@ func (s *Session) Path() string {
 	defer s.lock.Unlock()
 	return s.path
 }
+
+// Dataset is the session's data, by a short path.
+func (s *Session) Dataset() *engine.Dataset { return &engine.Dataset{Path: ShortPath(s.DataPath)} }
 
 // Stem is the data's name without folder or ending.
 func (s *Session) Stem() string {
@@ -226,12 +232,22 @@ func (s *Session) Ensemble(key string, nodes int) *boot.Ensemble {
 	return s.ensembles[key]
 }
 
-// Execute finishes a run. If the context ends first, the run keeps the replicates that finished.
+// Execute finishes a run, with what its shards have done, and through Slurm if it is there.
+// If the context ends first, the run keeps the replicates that finished.
 func (s *Session) Execute(ctx context.Context, id int, job *engine.Job, workers int) (*engine.Result, error) {
 	if err := s.Bind(job.Source()); err != nil {
 		return nil, err
 	}
 	start := time.Now()
+	if run, _ := s.Find(id); s.Path() != "" {
+		shards := s.newMerger(job)
+		if shards.merge(); run.Slurm != nil {
+			if err := s.follow(ctx, run, job, shards); err != nil && !errors.Is(err, context.Canceled) {
+				return nil, err
+			}
+		}
+		defer s.clearShards()
+	}
 	result, err := job.Run(ctx, workers, job.Open(s.Ensemble))
 	s.update(id, func(run *Run) {
 		if result == nil || err != nil && run.Result != nil && !run.Edited() && run.Result.Replicates >= result.Replicates {

@@ -28,6 +28,14 @@ func absolute(path string) string {
 	return path
 }
 
+// ShortPath is relative to the working folder if the file lies under it.
+func ShortPath(path string) string {
+	if relative, err := filepath.Rel(absolute("."), path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
 // Is reports whether a path names a session, or could name a new one.
 func Is(path string) bool {
 	return strings.EqualFold(filepath.Ext(path), ".toml") && !formats.IsModel(path)
@@ -45,9 +53,9 @@ func Open(path string) (*Session, error) {
 		s.frozen = err
 		return s, nil
 	}
-	if s, err = Read(path); err != nil || s.frozen != nil { // it may have changed before the lock was ours
+	if now, _ := os.ReadFile(path); string(now) != s.onDisk { // it changed before the lock was ours
 		journal.close()
-		return s, err
+		return Open(path)
 	}
 	s.journal = journal
 	return s, nil
@@ -103,6 +111,9 @@ func (s *Session) SaveAs(path string) error {
 	}
 	if absolute(path) == s.Path() {
 		return errors.Join(s.Frozen(), s.Save())
+	}
+	if slices.ContainsFunc(s.Runs(), func(run Run) bool { return run.Slurm != nil }) {
+		return errors.New("the session cannot move while Slurm's tasks read it; wait for the job, or cancel it")
 	}
 	target := &Session{path: absolute(path)}
 	var err error

@@ -80,13 +80,14 @@ func actionTable() []action {
 		{everywhere, keys(":", "ctrl+p"), "Find a command by name", "commands", nil, (*model).openPalette},
 		{everywhere, keys("]"), "Next tab of the results", "next tab", nil, func(m *model) { m.cycleTab(1) }},
 		{everywhere, keys("r"), "Learn one network", "learn", someData, func(m *model) { m.work.run(engine.Learn) }},
+		{everywhere, keys("B"), "Run the bootstrap or the sweep on Slurm", "", slurmObstacle, (*model).pickSlurm},
 		{everywhere, keys("V"), "Cross-validate the settings in the form", "", someData, func(m *model) { m.work.run(engine.Validate) }},
 		{everywhere, keys("N"), "Set the threshold to what shuffled data reach", "", aBootstrap, func(m *model) { m.work.setThreshold("noise") }},
 		{everywhere, keys("a"), "Add replicates to the bootstrap shown", "add replicates", aBootstrap, func(m *model) { m.work.extend() }},
 		{everywhere, keys(">", "."), "Raise the threshold", "", strengths, func(m *model) { m.nudgeThreshold(1) }},
 		{everywhere, keys("<", ","), "Lower the threshold", "", strengths, func(m *model) { m.nudgeThreshold(-1) }},
 		{everywhere, keys("s", "ctrl+s"), "Save the session under a name", "save", nil, (*model).pickSessionName},
-		{everywhere, keys("x"), "Export the result, the fitted model or the current view", "export", aResult, (*model).pickExport},
+		{everywhere, keys("x"), "Export a figure, a table, the graph, the fitted model or the current view", "export", aResult, (*model).pickExport},
 		{everywhere, keys("y"), "Copy this run as a command line", "", aResult, (*model).copyCommand},
 		{everywhere, keys("C"), "Compare the result with a reference graph", "", aResult, (*model).pickReference},
 		{everywhere, keys("i"), "List the notices and problems", "", nil, (*model).showNotices},
@@ -113,6 +114,11 @@ func actionTable() []action {
 		{everywhere, keys("pgup", "ctrl+u"), "Move a page up", "", nil, func(m *model) { moving(0, -max(1, m.height/2))(m) }},
 		{everywhere, keys("home"), "Move to the top", "", nil, moving(0, -far)},
 		{everywhere, keys("end", "G"), "Move to the bottom", "", nil, moving(0, far)},
+		{everywhere, keys("X"), "Write the report, with the methods, figures and tables", "", aResult, func(m *model) { m.pickExportAs("-report.html") }},
+		{everywhere, nil, "Switch on or off one layout for the figures of all the runs", "", nil, func(m *model) {
+			m.shareLayout = !m.shareLayout
+			m.tell("Figures now have %s.", map[bool]string{true: "one layout for all this session's runs", false: "a layout each"}[m.shareLayout])
+		}},
 		{everywhere, nil, "Switch the mouse on or off", "", nil, func(m *model) { m.options.Mouse = !m.options.Mouse }},
 		{everywhere, nil, "Switch ASCII drawing on or off", "", nil, func(m *model) { m.options.ASCII = !m.options.ASCII }},
 		{everywhere, keys("esc"), "Back out, or cancel the run", "", nil, (*model).back},
@@ -205,7 +211,7 @@ func (m *model) perform(a action) {
 
 func (m *model) interrupt() {
 	if m.work.busy() {
-		m.work.cancel()
+		m.cancelRun()
 	} else {
 		m.start(tea.Quit)
 	}

@@ -19,42 +19,21 @@ func shade(share float64) string {
 	return string([]rune("·░▒▓█")[min(int(share*5), 4)])
 }
 
-// crossing lays a sweep's cells out with one parameter across, and each setting of the others as a series.
-type crossing struct {
-	*engine.Grid
-	across engine.Axis
-	series []string
-	cells  [][]int // by series, then value; −1 where there is none
-}
+// crossing is a sweep to be charted.
+type crossing struct{ display.Crossing }
 
 func newCrossing(g *engine.Grid, axes []engine.Axis) crossing {
-	rank := func(a engine.Axis) int {
-		return len(a.Values) + map[bool]int{false: engine.MaxCells}[a.Type == engine.Choice]
-	}
-	c := crossing{Grid: g, across: slices.MaxFunc(axes, func(a, b engine.Axis) int { return rank(a) - rank(b) })}
-	others := slices.DeleteFunc(slices.Clone(axes), func(a engine.Axis) bool { return a.Param == c.across.Param })
-	for i, cell := range g.Cells {
-		row := slices.Index(c.series, cell.Label(others))
-		if row < 0 {
-			row, c.series, c.cells = len(c.series), append(c.series, cell.Label(others)), append(c.cells, slices.Repeat([]int{-1}, len(c.across.Values)))
-		}
-		for column, value := range c.across.Values { // a cell without the parameter holds for all its values
-			if !cell.Settings.Has(c.across.Name) || cell.Settings[c.across.Name] == value {
-				c.cells[row][column] = i
-			}
-		}
-	}
-	return c
+	return crossing{display.NewCrossing(g, axes)}
 }
 
 func (c crossing) find(cell int) (row, column int) {
-	row = max(0, slices.IndexFunc(c.cells, func(cells []int) bool { return slices.Contains(cells, cell) }))
-	return row, max(0, slices.Index(c.cells[row], cell))
+	row = max(0, slices.IndexFunc(c.Places, func(cells []int) bool { return slices.Contains(cells, cell) }))
+	return row, max(0, slices.Index(c.Places[row], cell))
 }
 
 func (c crossing) next(cell, across, down int) int {
 	row, column := c.find(cell)
-	if next := c.cells[max(0, min(row+down, len(c.cells)-1))][max(0, min(column+across, len(c.across.Values)-1))]; next >= 0 {
+	if next := c.Places[max(0, min(row+down, len(c.Places)-1))][max(0, min(column+across, len(c.Across.Values)-1))]; next >= 0 {
 		return next
 	}
 	return cell
@@ -82,20 +61,20 @@ func (c crossing) scale(metric display.Metric) (low, high float64, share func(ce
 func (c crossing) heat(metric display.Metric, selected, width, height int) []string {
 	low, high, share := c.scale(metric)
 	each, labelWidth := max(len(metric.Text(low)), len(metric.Text(high)), 5)+3, 0
-	for _, label := range c.series {
+	for _, label := range c.Series {
 		labelWidth = min(max(labelWidth, ansi.StringWidth(label)), width/3)
 	}
 	row, column := c.find(selected)
 	room := max(1, (width-labelWidth-1)/each)
-	first := max(0, min(column-room/2, len(c.across.Values)-room))
-	last, header := min(len(c.across.Values), first+room), strings.Repeat(" ", labelWidth+2)
-	for _, value := range c.across.Values[first:last] {
+	first := max(0, min(column-room/2, len(c.Across.Values)-room))
+	last, header := min(len(c.Across.Values), first+room), strings.Repeat(" ", labelWidth+2)
+	for _, value := range c.Across.Values[first:last] {
 		header += display.Fit(engine.Format(value), each)
 	}
-	lines := []string{" " + strong(metric.Name) + faint(" by "+c.across.Name+"; darker is higher"), faint(header)}
+	lines := []string{" " + strong(metric.Name) + faint(" by "+c.Across.Name+"; darker is higher"), faint(header)}
 	top := max(0, row+1-(height-len(lines))/2)
-	for i, cells := range c.cells[min(top, row):] {
-		numbers, shades := " "+display.Fit(c.series[min(top, row)+i], labelWidth), strings.Repeat(" ", labelWidth+1)
+	for i, cells := range c.Places[min(top, row):] {
+		numbers, shades := " "+display.Fit(c.Series[min(top, row)+i], labelWidth), strings.Repeat(" ", labelWidth+1)
 		for _, cell := range cells[first:last] {
 			text := ""
 			if cell >= 0 {
@@ -115,14 +94,14 @@ func (c crossing) heat(metric display.Metric, selected, width, height int) []str
 func (c crossing) lines(metric display.Metric, selected, width, height int) []string {
 	low, high, share := c.scale(metric)
 	margin := max(len(metric.Text(low)), len(metric.Text(high))) + 2
-	rows, columns, count := max(2, min(height-3, 24)), max(2, min(width-margin-8, 100)), len(c.across.Values)
+	rows, columns, count := max(2, min(height-3, 24)), max(2, min(width-margin-8, 100)), len(c.Across.Values)
 	plot, place := newPlot(rows, columns), func(column int) int { return column * (columns - 1) / max(count-1, 1) }
 	legend := ""
-	for row, cells := range c.cells {
+	for row, cells := range c.Places {
 		mark := "●"
-		if len(c.cells) > 1 {
+		if len(c.Places) > 1 {
 			mark = string(rune('a' + row%26))
-			legend += "  " + accent(mark) + " " + c.series[row]
+			legend += "  " + accent(mark) + " " + c.Series[row]
 		}
 		for column, cell := range cells {
 			plot.put(place(column), share(cell), accent(mark), true)
@@ -134,8 +113,8 @@ func (c crossing) lines(metric display.Metric, selected, width, height int) []st
 	}
 	_, column := c.find(selected)
 	plot.put(place(column), share(selected), inverted("»"), true)
-	lines, ticks := []string{" " + strong(metric.Name) + faint(" by "+c.across.Name) + legend}, ""
-	for column, value := range c.across.Values {
+	lines, ticks := []string{" " + strong(metric.Name) + faint(" by "+c.Across.Name) + legend}, ""
+	for column, value := range c.Across.Values {
 		if len(ticks) <= place(column) {
 			ticks = display.Fit(ticks, place(column)) + engine.Format(value) + " "
 		}

@@ -13,6 +13,7 @@ import (
 	"edgewise/core/graph"
 	"edgewise/core/measures"
 	"edgewise/display"
+	"edgewise/sessions"
 )
 
 // openPalette offers every action, every algorithm and every setting.
@@ -119,12 +120,12 @@ func (m *model) command() string {
 	if m.work.isModel {
 		spec = engine.Spec{Task: engine.Query, Settings: m.work.session.Query()}
 	} else if m.tab == inQuery && m.work.session.Path() != "" && m.work.shown == m.work.session.Latest() {
-		return display.Command(shortPath(m.work.session.Path()), engine.Spec{Task: engine.Query, Settings: m.work.session.Query()})
+		return display.Command(sessions.ShortPath(m.work.session.Path()), engine.Spec{Task: engine.Query, Settings: m.work.session.Query()})
 	}
 	if m.work.prepared != nil && !m.work.stale() {
 		spec = spec.Brief(m.work.prepared.Data)
 	}
-	return display.Command(shortPath(m.work.session.DataPath), spec)
+	return display.Command(sessions.ShortPath(m.work.session.DataPath), spec)
 }
 
 func (m *model) copyCommand() {

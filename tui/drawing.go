@@ -10,7 +10,7 @@ import (
 	"edgewise/core/engine"
 	"edgewise/core/graph"
 	"edgewise/display"
-	"edgewise/tui/draw"
+	"edgewise/display/draw"
 )
 
 const (

@@ -18,6 +18,7 @@ import (
 	"edgewise/examples"
 	"edgewise/formats"
 	"edgewise/formats/models"
+	"edgewise/report"
 	"edgewise/sessions"
 )
 
@@ -29,15 +30,6 @@ var (
 func expandHome(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
 		return home + path[1:]
-	}
-	return path
-}
-
-// shortPath is relative to the working folder if the file lies under it.
-func shortPath(path string) string {
-	here, _ := os.Getwd()
-	if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-		return relative
 	}
 	return path
 }
@@ -142,7 +134,7 @@ func (m *model) pickTarget(title, help, suggestion string, endings []string, acc
 func (m *model) pickSessionName() {
 	suggestion := m.work.session.Stem() + ".toml"
 	if path := m.work.session.Path(); path != "" && !m.options.State.Holds(path) && m.work.session.Frozen() == nil {
-		suggestion = shortPath(path)
+		suggestion = sessions.ShortPath(path)
 	}
 	m.pickTarget("Save the session", "A session that is already there, on the same data, keeps its runs.", suggestion, []string{".toml"}, func(path string) error {
 		if filepath.Ext(path) == "" {
@@ -170,16 +162,32 @@ func (m *model) pickOutput(title, help, suggestion string, endings []string, inp
 }
 
 func (m *model) pickExport() {
-	suggestion := map[area]string{inGraph: "-network.dot", inEdges: "-edges.csv", inVariability: "-result.json", inSweep: "-sweep.csv", inQuery: "-model.toml", inRuns: "-runs.txt"}[m.tab]
-	m.pickOutput("Export", "The ending decides: .csv or .tsv for the edges or a sweep's cells, .dot for the network, .json for everything, .txt for this view as text, and "+
-		strings.Join(models.Endings, " ")+" for the fitted model.", m.work.session.Stem()+suggestion, slices.Concat([]string{".txt"}, formats.Endings, models.Endings), "", m.export)
+	m.pickExportAs(map[area]string{inGraph: "-network.svg", inEdges: "-edges.csv", inVariability: "-strengths.svg", inSweep: "-sweep.svg", inQuery: "-model.toml", inRuns: "-report.html"}[m.tab])
+}
+
+const exportHelp = `The end of the name decides.
+Figures: -network, -strengths, -weights or -sweep, as .svg .pdf .png
+Tables: -edges, -nodes, -adjacency, -ensemble or -sweep, as .csv .tsv
+Graphs: .graphml (Cytoscape) .dot .dagitty .modelstring (bnlearn) .json
+Fitted models: .toml .bif .xmlbif .net .dsc .xdsl
+The report: .html · This view as text: .txt`
+
+func (m *model) pickExportAs(suffix string) {
+	m.pickOutput("Export", exportHelp, m.work.session.Stem()+suffix, slices.Concat([]string{".txt"}, report.Endings, models.Endings), "", m.export)
 }
 
 func (m *model) export(path string) {
-	result := m.work.shown
-	write := func() error { return formats.WriteResult(path, result) }
+	result, ctx := m.work.shown, m.work.ctx
+	subject := report.Subject{Result: result}
+	if !m.work.isModel {
+		subject = m.work.session.Subject(result, m.work.dataset)
+	}
+	if m.shareLayout {
+		subject.Sharing = subject.Others
+	}
+	write := func() error { return subject.Write(ctx, path) }
 	var lost []string
-	if ctx, fitter := m.work.ctx, m.work.fitter(estimatorOf(m.query.settings())); slices.Contains(models.Endings, data.Ending(path)) {
+	if fitter := m.work.fitter(estimatorOf(m.query.settings())); slices.Contains(models.Endings, data.Ending(path)) {
 		write = func() error {
 			fitted, err := fitter(ctx)
 			if err = cmp.Or(err, formats.CheckModelTarget(path)); err == nil {

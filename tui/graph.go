@@ -10,7 +10,7 @@ import (
 	"edgewise/core/graph"
 	"edgewise/core/measures"
 	"edgewise/display"
-	"edgewise/tui/draw"
+	"edgewise/display/draw"
 )
 
 type graphMode int
@@ -103,12 +103,12 @@ func (g *graphTab) graph() *graph.Graph {
 }
 
 func (g *graphTab) view(width, height int) []string {
-	if g.graph(); g.mode == drawing {
+	switch g.graph(); g.mode {
+	case drawing:
 		return g.viewDrawing(width, height)
-	}
-	if g.mode == heat {
+	case heat:
 		return g.viewHeat(width, height)
-	} else if g.mode == trajectory {
+	case trajectory:
 		return g.viewTrajectory(width, height)
 	}
 	return g.viewList(width, height)

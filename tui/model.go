@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"edgewise/cluster"
 	"edgewise/core/boot"
 )
 
@@ -73,6 +75,9 @@ type model struct {
 	field     *field // a text being typed in place
 	filters   [areas]string
 
+	slurm       cluster.Request // as last asked for
+	shareLayout bool            // among the figures of all the runs
+
 	width, height int
 	message       string
 	alarming      bool
@@ -83,7 +88,7 @@ type model struct {
 type event func()
 
 func newModel(ctx context.Context, options Options) (*model, error) {
-	m := &model{ctx: ctx, options: options, actions: actionTable(), width: 80, height: 24, focus: inAlgorithm, tab: inGraph}
+	m := &model{ctx: ctx, options: options, actions: actionTable(), width: 80, height: 24, focus: inAlgorithm, tab: inGraph, slurm: cluster.Request{Tasks: 20, CPUs: 1}}
 	session, err := openSession(cmp.Or(options.Path, "example:asia"))
 	if err != nil {
 		return nil, err
@@ -226,10 +231,24 @@ func (m *model) back() {
 	case m.focus == inDataset && m.dataset.preparing:
 		m.dataset.preparing = false
 	case m.work.busy():
-		m.work.cancel()
+		m.cancelRun()
 	default:
 		m.zoomed = false
 	}
+}
+
+// cancelRun asks first if it would end a job on Slurm, which may have waited long for its turn.
+func (m *model) cancelRun() {
+	if m.work.session.Queue().Job == "" {
+		m.work.cancel()
+		return
+	}
+	m.ask("cancel "+m.work.session.Queue().String()+"? y and enter: ", "", func(text string) error {
+		if strings.HasPrefix(strings.ToLower(text), "y") && len(m.work.queue) > 0 {
+			m.work.cancel()
+		}
+		return nil
+	})
 }
 
 func (m *model) setFilter(text string) {

@@ -9,7 +9,7 @@ import (
 	"edgewise/core/data"
 	"edgewise/core/graph"
 	"edgewise/display"
-	"edgewise/tui/draw"
+	"edgewise/display/draw"
 )
 
 const (

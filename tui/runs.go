@@ -36,6 +36,8 @@ func (t *runsTab) current() sessions.Run {
 
 func (t *runsTab) state(run sessions.Run) string {
 	switch at := slices.IndexFunc(t.m.work.queue, func(task *task) bool { return task.id == run.ID }); {
+	case run.Slurm != nil:
+		return "Slurm"
 	case at == 0:
 		return "running"
 	case at > 0:
@@ -56,7 +58,7 @@ func (t *runsTab) view(_, height int) []string {
 	if path := w.session.Path(); w.m.options.State.Holds(path) {
 		where = "saved without a name; s gives it one"
 	} else if path != "" {
-		where = "saved in " + shortPath(path)
+		where = "saved in " + sessions.ShortPath(path)
 	}
 	lines := []string{faint(" " + display.Clean(where)), faint("   run boot  edges   stab. settings")}
 	return append(lines, t.cursor.rows(len(runs), height-len(lines), func(i int) string {
@@ -132,13 +134,17 @@ func (t *runsTab) rename() {
 
 func (t *runsTab) remove() {
 	run, w := t.current(), t.m.work
+	if run.Slurm != nil {
+		t.m.tell("This run has a job on Slurm; cancel that first.")
+		return
+	}
 	t.m.ask(fmt.Sprintf("delete run %d? y and enter: ", run.ID), "", func(answer string) error {
 		if !strings.HasPrefix(strings.ToLower(answer), "y") {
 			return nil
 		}
 		w.queue = slices.DeleteFunc(w.queue, func(task *task) bool {
 			if task.id == run.ID && task.cancel != nil {
-				task.cancel()
+				task.cancel(nil)
 			}
 			return task.id == run.ID
 		})

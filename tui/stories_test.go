@@ -182,3 +182,14 @@ func TestATimeCourse(t *testing.T) {
 	term.press("e").see(`\[t-1\] +→`, "Granger").press("gf").see(`\[t-1\] *\]`).press("fT").see("over time")
 	term.press("V").see("forecast error")
 }
+
+func TestFiguresAndTheReportFromTheWorkbench(t *testing.T) {
+	folder := t.TempDir()
+	term := open(t, folder, 80, 24, nil, "example:lawn").see("3 edges")
+	term.press("x").see("lawn-network.svg", "Cytoscape").press(enter).see("Wrote lawn-network.svg")
+	term.press("vx" + enter).see("only a bootstrap has strengths").press("b").see("200 replicates").press("x" + enter).see("Wrote lawn-strengths.svg")
+	term.press("X" + enter).see("Wrote lawn-report.html").press("X" + enter).see("enter again replaces it")
+	if page := shell(t, folder, "cat lawn-report.html"); !strings.Contains(page, "200 bootstrap resamples") {
+		t.Error(page)
+	}
+}

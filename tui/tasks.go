@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"edgewise/cluster"
 	"edgewise/core/engine"
 	"edgewise/display"
 	"edgewise/sessions"
@@ -27,8 +29,9 @@ type task struct {
 	preview bool         // started by a change of settings, and not by a key
 	earlier sessions.Run // its run as it was; with no ID if the run is new
 
-	cancel       context.CancelFunc // nil until it starts
-	ensembles    engine.Ensembles   // nil until the journal is read
+	slurm        *cluster.Request        // nil to compute here
+	cancel       context.CancelCauseFunc // nil until it starts
+	ensembles    engine.Ensembles        // nil until the journal is read
 	started      time.Time
 	done, before int // replicates
 	nextSnapshot time.Time
@@ -53,6 +56,9 @@ func (w *workspace) progress() string {
 	text := "learning…"
 	if elapsed := time.Since(t.started); t.job.Steps() > 0 || elapsed > time.Second {
 		text = display.Progress(t.done, t.job.Steps(), t.before, elapsed)
+	}
+	if queue := w.session.Queue(); queue.Job != "" {
+		text += fmt.Sprintf(" · Slurm %d/%d running", queue.Running, queue.Running+queue.Waiting)
 	}
 	if len(w.queue) > 1 {
 		text += fmt.Sprintf(" · %d queued", len(w.queue)-1)
@@ -87,7 +93,7 @@ func (w *workspace) preview(job *engine.Job) {
 		w.m.setTab(inSweep)
 	}
 	earlier := w.glimpsed
-	if id := w.enqueue(job, true); id != earlier.id && time.Since(earlier.when) < glance {
+	if id := w.enqueue(&task{job: job, preview: true}); id != earlier.id && time.Since(earlier.when) < glance {
 		w.session.Delete(earlier.id)
 	}
 }
@@ -99,7 +105,9 @@ func (w *workspace) dropPreview() {
 }
 
 // request queues a run that the user asked for.
-func (w *workspace) request(spec engine.Spec) {
+func (w *workspace) request(spec engine.Spec) { w.requestOn(spec, nil) }
+
+func (w *workspace) requestOn(spec engine.Spec, slurm *cluster.Request) {
 	w.touched.Store(true)
 	w.glimpsed = glimpse{}
 	reading := w.readingContext()
@@ -111,15 +119,15 @@ func (w *workspace) request(spec engine.Spec) {
 			}
 			if w.m.warn(err); err == nil {
 				w.dropPreview()
-				w.enqueue(job, false)
+				w.enqueue(&task{job: job, slurm: slurm})
 			}
 		}
 	})
 }
 
 // enqueue returns the run's ID.
-func (w *workspace) enqueue(job *engine.Job, preview bool) int {
-	runs := w.session.Runs()
+func (w *workspace) enqueue(t *task) int {
+	job, runs := t.job, w.session.Runs()
 	run, err := w.session.Add(job)
 	if errors.Is(err, sessions.ErrOtherData) {
 		old := w.session
@@ -133,8 +141,8 @@ func (w *workspace) enqueue(job *engine.Job, preview bool) int {
 		w.m.warn(err)
 	case !run.Pending():
 		w.show(run.ID, run.Result)
-	case !slices.ContainsFunc(w.queue, func(t *task) bool { return t.id == run.ID && t.job.Steps() == job.Steps() }):
-		t := &task{id: run.ID, job: job, preview: preview}
+	case !slices.ContainsFunc(w.queue, func(other *task) bool { return other.id == run.ID && other.job.Steps() == job.Steps() }):
+		t.id, t.preview = run.ID, t.preview && run.Slurm == nil // so that it is never dropped unasked
 		if at := slices.IndexFunc(runs, func(old sessions.Run) bool { return old.ID == run.ID }); at >= 0 {
 			t.earlier = runs[at]
 		}
@@ -153,7 +161,7 @@ func (w *workspace) advance() {
 		return
 	}
 	t, session := w.queue[0], w.session
-	ctx, cancel := context.WithCancel(w.ctx)
+	ctx, cancel := context.WithCancelCause(w.ctx)
 	t.cancel, t.started = cancel, time.Now()
 	ready, finished := make(chan engine.Ensembles, 1), make(chan error, 1)
 	w.running.Go(func() {
@@ -161,7 +169,13 @@ func (w *workspace) advance() {
 			_ = w.save(session) // opens the journal; a failure is reported by the save that is due
 		}
 		ready <- t.job.Open(session.Ensemble)
-		_, err := session.Execute(ctx, t.id, t.job, w.m.options.Workers)
+		var err error
+		if t.slurm != nil {
+			_, err = session.UseSlurm(t.id, t.job, *t.slurm)
+		}
+		if err == nil {
+			_, err = session.Execute(ctx, t.id, t.job, w.m.options.Workers)
+		}
 		finished <- err
 	})
 	w.m.background(func() event {
@@ -212,16 +226,19 @@ func (w *workspace) tick(t *task) {
 
 // finish shows what a task achieved. One that was dropped has left the queue already.
 func (w *workspace) finish(t *task, err error) {
-	t.cancel()
+	t.cancel(nil)
 	current := w.isRunning(t)
 	if current {
 		w.queue = w.queue[1:]
 		w.m.warn(err)
 	}
+	if current && err != nil && strings.Contains(err.Error(), "\n") { // as with a task's log
+		w.m.showLines("The run failed", func(width int) []string { return display.Wrap(err.Error(), width) })
+	}
 	run, found := w.session.Find(t.id)
 	requeued := slices.ContainsFunc(w.queue, func(other *task) bool { return other.id == t.id })
 	switch {
-	case !found || requeued:
+	case !found || requeued || run.Slurm != nil:
 	case t.earlier.ID == 0 && (run.Result == nil || t.preview && !current):
 		w.session.Delete(t.id)
 	case !current && !t.earlier.Pending() && run.Result != nil && run.Result.Replicates == t.earlier.Result.Replicates: // it got no further
@@ -242,7 +259,7 @@ func (w *workspace) finish(t *task, err error) {
 
 // drop cancels the running task without waiting for it.
 func (w *workspace) drop() {
-	w.queue[0].cancel()
+	w.queue[0].cancel(sessions.ErrCancelled)
 	w.queue = w.queue[1:]
 	w.advance()
 }

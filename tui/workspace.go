@@ -63,7 +63,7 @@ func (m *model) enter(session *sessions.Session, settings engine.Settings) {
 	if old != nil {
 		m.closing.Go(func() { closed <- old.close() })
 	}
-	w := &workspace{m: m, dataset: &engine.Dataset{Path: shortPath(session.DataPath)}, session: session, settings: settings, isModel: formats.IsModel(session.DataPath)}
+	w := &workspace{m: m, dataset: session.Dataset(), session: session, settings: settings, isModel: formats.IsModel(session.DataPath)}
 	w.settings = w.dataset.WithRoles(settings)
 	w.ctx, w.stop = context.WithCancel(m.ctx)
 	m.work = w
@@ -93,7 +93,13 @@ func (m *model) enter(session *sessions.Session, settings engine.Settings) {
 		m.options.State.Remember(session.Path())
 		err := errors.Join(session.Frozen(), session.CheckData(w.ctx))
 		return func() {
-			if m.warn(err); err == nil && slices.ContainsFunc(session.Runs(), sessions.Run.Pending) {
+			for _, run := range runs {
+				if run.Slurm != nil && err == nil {
+					w.request(run.Spec)
+					m.tell("Following this session's job on Slurm. Esc cancels it, and quitting leaves it running.")
+				}
+			}
+			if m.warn(err); m.message == "" && slices.ContainsFunc(session.Runs(), sessions.Run.Pending) {
 				m.tell("This session has unfinished runs. Press u to finish them.")
 			}
 		}

@@ -108,9 +108,17 @@ func (e *Ensemble) Learn(ctx context.Context, index, workers int, learn Learner)
 		r = Replicate{Failure: err.Error()}
 	}
 	r.Index = index
+	e.Offer(r)
+}
+
+// Offer adds a replicate, unless it is there already with all that this one has.
+func (e *Ensemble) Offer(r Replicate) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
-	if e.byIndex[index] = r; e.Record != nil {
+	if old, done := e.byIndex[r.Index]; done && (old.Heldout != nil || r.Heldout == nil) && old.Failure == r.Failure {
+		return
+	}
+	if e.byIndex[r.Index] = r; e.Record != nil {
 		e.Record(r)
 	}
 }

@@ -29,10 +29,7 @@ type Fitted struct {
 
 // Learning is the spec that learns one network as the result's were learned.
 func (r *Result) Learning() Spec {
-	spec := Spec{Learn, r.Spec.Settings}
-	if r.Grid != nil {
-		spec.Settings = r.Grid.Cells[r.Grid.Recommended].Settings
-	}
+	spec := Spec{Learn, r.Bootstrap().Settings}
 	return Spec{Learn, spec.Settings.Only(func(p *Param) bool { return spec.Lacks(p) == nil && p.Name != "threshold" })}
 }
 

@@ -211,11 +211,9 @@ func (j *Job) learnGraph(ctx context.Context, sample *stats.Sample, index, worke
 // Run does the job, adding replicates to its ensembles. If the context ends, it
 // returns that error with the result of the replicates that finished, if they make one.
 func (j *Job) Run(ctx context.Context, workers int, ensembles Ensembles) (result *Result, err error) {
-	for workers > 1 && limits.Check(j.Memory(workers), "", "") != nil {
-		workers--
-	}
+	workers = j.affordable(workers)
 	err = boot.Guard(func() (err error) {
-		stopped := j.fill(ctx, workers, ensembles)
+		stopped := j.Fill(ctx, workers, ensembles, everything)
 		switch {
 		case j.Spec.Task == Learn:
 			result, err = j.learnOnce(ctx, j.Data.Data.Weigh(nil), workers)

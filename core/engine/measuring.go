@@ -40,9 +40,10 @@ func (s Settings) measuring(nodes []string) (measures.Options, error) {
 func (s Settings) addLaggedPairs(pairs map[[2]int]bool, lagged *graph.Slices, e graph.Edge) {
 	u, v := lagged.Now[e.From], lagged.Now[e.To]
 	for _, past := range lagged.Past {
-		if lagged.Now[past] == u {
+		switch lagged.Now[past] {
+		case u:
 			pairs[graph.Edge{From: past, To: v}.Pair()] = true
-		} else if lagged.Now[past] == v {
+		case v:
 			pairs[graph.Edge{From: past, To: u}.Pair()] = true
 		}
 	}

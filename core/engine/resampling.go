@@ -185,20 +185,6 @@ func (j *Job) Done(ensembles Ensembles) (steps int) {
 	return steps
 }
 
-func (j *Job) fill(ctx context.Context, workers int, ensembles Ensembles) error {
-	if j.Spec.Task == Sweep {
-		return j.fillCells(ctx, workers, ensembles)
-	}
-	for i, p := range j.parts {
-		if missing := ensembles[i].Missing(p.count, p.heldout); len(missing) > 0 {
-			if err := ensembles[i].Fill(ctx, missing, workers, p.learner()); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 func graphsOf(replicates []boot.Replicate) (graphs [][]graph.Edge) {
 	for _, r := range slices.DeleteFunc(slices.Clone(replicates), func(r boot.Replicate) bool { return r.Failure != "" }) {
 		graphs = append(graphs, r.Edges)

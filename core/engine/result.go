@@ -107,12 +107,15 @@ func (r *Result) Undirected() bool {
 	return r.method().Undirected()
 }
 
-func (r *Result) method() *Method {
+// Bootstrap is the result's spec, or for a sweep that of its recommended cell.
+func (r *Result) Bootstrap() Spec {
 	if r.Grid != nil {
-		return MethodOf(r.Grid.Cells[r.Grid.Recommended].Settings)
+		return Spec{Boot, r.Grid.Cells[r.Grid.Recommended].Settings}
 	}
-	return MethodOf(r.Spec.Settings)
+	return r.Spec
 }
+
+func (r *Result) method() *Method { return MethodOf(r.Bootstrap().Settings) }
 
 // Centrality gives the indices of measures.Centralities in the network.
 func (r *Result) Centrality() [len(measures.Centralities)][]float64 {

@@ -125,10 +125,10 @@ func (v *visit) judge(families *graph.Graph, nodes []int) *boot.Heldout {
 }
 
 // fillCells takes each resample through all the cells, so that they share its counts, and all have an estimate soon.
-func (j *Job) fillCells(ctx context.Context, workers int, ensembles Ensembles) error {
+func (j *Job) fillCells(ctx context.Context, workers int, ensembles Ensembles, shard Shard) error {
 	waiting := make([][]int, j.parts[0].count)
-	for cell, ensemble := range ensembles {
-		for _, index := range ensemble.Missing(len(waiting), true) {
+	for cell := range ensembles {
+		for _, index := range j.missing(ensembles, cell, shard) {
 			waiting[index] = append(waiting[index], cell)
 		}
 	}

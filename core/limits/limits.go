@@ -4,7 +4,10 @@ package limits
 import (
 	"fmt"
 	"math"
+	"os"
+	"runtime"
 	"runtime/debug"
+	"strconv"
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -12,16 +15,34 @@ import (
 )
 
 // Memory is the least of the machine's memory, the control group's limit
-// (containers, Slurm), the process's own limits and GOMEMLIMIT, in bytes.
+// (containers), Slurm's allocation, the process's own limits and GOMEMLIMIT, in bytes.
 var Memory = sync.OnceValue(func() float64 {
 	least := float64(debug.SetMemoryLimit(-1))
-	for _, provider := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, fromProcess} {
+	for _, provider := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, fromProcess, fromSlurm} {
 		if limit, err := provider(); err == nil {
 			least = math.Min(least, float64(limit))
 		}
 	}
 	return least
 })
+
+// Cores is those that Go may use, or that Slurm has allocated if they are fewer.
+func Cores() int {
+	if allocated, err := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")); err == nil && allocated > 0 {
+		return min(allocated, runtime.GOMAXPROCS(0))
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// fromSlurm serves the sites that do not enforce an allocation by control groups.
+func fromSlurm() (uint64, error) {
+	for name, times := range map[string]int{"SLURM_MEM_PER_NODE": 1, "SLURM_MEM_PER_CPU": Cores()} {
+		if megabytes, _ := strconv.ParseUint(os.Getenv(name), 10, 32); megabytes > 0 {
+			return megabytes << 20 * uint64(times), nil
+		}
+	}
+	return 0, memlimit.ErrNoLimit
+}
 
 // usable leaves room for the collector and for what no estimate counts.
 const usable = 0.6

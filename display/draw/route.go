@@ -16,13 +16,13 @@ type run struct {
 
 // route stacks the layers, with a channel under each that is as deep as its links need.
 func route(layers [][]*piece, edges []graph.Edge, nodes int) *Layout {
-	layout := &Layout{Boxes: make([]Box, nodes), Edges: edges, paths: make([][]point, len(edges))}
-	for _, layer := range layers {
+	layout := &Layout{Boxes: make([]Box, nodes), Edges: edges, Ports: make([][][2]int, len(edges)), paths: make([][]point, len(edges))}
+	for number, layer := range layers {
 		y := layout.Height
 		var links []*link
 		for _, p := range layer {
 			if p.node >= 0 {
-				layout.Boxes[p.node] = Box{2 * p.slot, y, p.cells}
+				layout.Boxes[p.node] = Box{2 * p.slot, y, p.cells, number}
 			}
 			links, layout.Width = append(links, p.below...), max(layout.Width, 2*(p.slot+p.slots))
 		}
@@ -33,6 +33,7 @@ func route(layers [][]*piece, edges []graph.Edge, nodes int) *Layout {
 			layout.Height++
 		}
 		for i, l := range links {
+			layout.Ports[l.edge] = append(layout.Ports[l.edge], [2]int{2 * l.top, 2 * l.bottom})
 			path := &layout.paths[l.edge]
 			if l.upper.node >= 0 {
 				*path = append(*path, point{2 * l.top, y})

@@ -1,4 +1,4 @@
-// Package draw lays a DAG out in layers on a grid of terminal cells, after Sugiyama, Tagawa and Toda (1981).
+// Package draw lays a graph out: in layers on a grid of cells, after Sugiyama, Tagawa and Toda (1981), or by forces.
 package draw
 
 import (
@@ -19,14 +19,15 @@ const (
 var ErrTooLarge = errors.New("this network is too large to draw whole")
 
 // Box is where a node is: one row of cells.
-type Box struct{ X, Y, Width int }
+type Box struct{ X, Y, Width, Layer int }
 
 // Layout is a drawing in which every edge runs downwards, on cells of its own but for crossings.
 type Layout struct {
 	Width, Height int
 	Boxes         []Box // by node
 	Edges         []graph.Edge
-	paths         [][]point // by edge, its corners
+	Ports         [][][2]int // by edge, the columns at which it leaves each layer and enters the next
+	paths         [][]point  // by edge, its corners
 }
 
 type point struct{ x, y int }
