@@ -47,11 +47,12 @@ func (a *app) checkSlurm() error {
 // place puts a run on Slurm or takes it off, as the flags say, and reports whether it is there.
 func (a *app) place(session *sessions.Session, id int, job *engine.Job) (remote bool, err error) {
 	var notices []string
-	if a.slurm.Tasks > 0 && job.Steps() > 0 {
+	switch {
+	case a.slurm.Tasks > 0 && job.Steps() > 0:
 		notices, err = session.UseSlurm(id, job, a.slurm)
-	} else if a.slurm.Tasks == 0 && cluster.Available() == nil {
+	case a.slurm.Tasks == 0 && cluster.Available() == nil:
 		err = session.CancelSlurm(id)
-	} else if a.slurm.Tasks == 0 {
+	case a.slurm.Tasks == 0:
 		err = session.ForgetSlurm(id)
 	}
 	for _, notice := range notices {

@@ -27,7 +27,7 @@ func writeModelString(w io.Writer, r *engine.Result) error {
 	names, dag := make([]string, len(r.Nodes)), graph.Member(len(r.Nodes), r.Network().Edges)
 	for v, name := range r.Nodes {
 		if names[v] = lagInBrackets.ReplaceAllString(name, "_t-$1"); strings.ContainsAny(names[v], "[]|:") {
-			return fmt.Errorf("a model string cannot hold the name %s, as it has one of [ ] | :", data.Quote(name))
+			return fmt.Errorf("a model string cannot hold the name %s, as it has a square bracket, a bar or a colon", data.Quote(name))
 		}
 	}
 	order, _ := dag.Order()
