@@ -48,6 +48,7 @@ type Counter struct {
 	wide    []int32
 	scratch []int32
 	spare   *Counter
+	joints  joints
 
 	memo       *memo  // nil unless the sample is shared
 	remembered *batch // the focus, if the memo has it
@@ -76,6 +77,7 @@ func (c *Counter) Reset(data *Discrete, weights []int32) {
 		c.splitSpans()
 	}
 	c.spans = append(c.spans, len(c.rows))
+	c.joints.forget(len(data.Levels))
 }
 
 // splitSpans cuts the rows so that no 16-bit count can overflow within a span.
@@ -110,25 +112,39 @@ func (c *Counter) Focus(target int, given []int, extensions int) Table {
 			return Table{c.base, width}
 		}
 	}
-	cells := c.stratify() * width
-	if cells > MaxCells {
+	// A difference takes about a third of the rows.
+	if 3*extensions*blocksPerColumn >= c.data.blocks && c.focusByDifference() {
+		c.dense, c.batched = true, true
+	} else if !c.focusByPass(extensions) {
 		c.base = nil
 		return Table{}
 	}
-	foldColumn(c.cell, c.data.codes[target], uint32(width))
-	c.base = zeroed(c.base, cells)
-	c.batched = extensions*blocksPerColumn >= c.data.blocks && cells*c.data.blocks*blockLanes <= maxBatchLanes
 	if c.batched {
-		c.countBatch()
-	} else {
-		for _, r := range c.rows {
-			c.base[c.cell[r.row]] += int32(r.weight)
-		}
+		c.readBase()
 	}
 	if c.memo != nil {
 		c.remembered = c.memo.keep(c)
 	}
 	return Table{c.base, width}
+}
+
+// focusByPass counts every row, unless the table would pass MaxCells.
+func (c *Counter) focusByPass(extensions int) bool {
+	width := c.data.Levels[c.target]
+	cells := c.stratify() * width
+	if cells > MaxCells {
+		return false
+	}
+	foldColumn(c.cell, c.data.codes[c.target], uint32(width))
+	c.base = zeroed(c.base, cells)
+	if c.batched = extensions*blocksPerColumn >= c.data.blocks && cells*c.data.blocks*blockLanes <= maxBatchLanes; c.batched {
+		c.countBatch()
+		return true
+	}
+	for _, r := range c.rows {
+		c.base[c.cell[r.row]] += int32(r.weight)
+	}
+	return true
 }
 
 // stratify numbers each row's configuration of the given variables, and returns how many numbers there are.
@@ -175,8 +191,7 @@ func (c *Counter) renumber(strata int) int {
 
 // countBatch adds each weighted one-hot row to the lanes of its cell.
 func (c *Counter) countBatch() {
-	lanes, width := c.data.blocks*blockLanes, c.data.Levels[c.target]
-	size, start := len(c.base)*lanes, 0
+	size, start := len(c.base)*c.data.blocks*blockLanes, 0
 	if len(c.spans) > 1 {
 		c.wide = zeroed(c.wide, size)
 	}
@@ -190,6 +205,11 @@ func (c *Counter) countBatch() {
 			}
 		}
 	}
+}
+
+// readBase takes the focused table from a batch's first lane, and lists the cells of its nonempty strata.
+func (c *Counter) readBase() {
+	lanes, width := c.data.blocks*blockLanes, c.data.Levels[c.target]
 	c.live = c.live[:0]
 	for first := 0; first < len(c.base); first += width {
 		total := int32(0)

@@ -2,7 +2,10 @@
 // contingency tables and correlations. These are the program's hot kernels.
 package stats
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 const (
 	blockLanes = 16 // one AVX2 register of 16-bit counts
@@ -20,23 +23,30 @@ type Discrete struct {
 	distinct int
 	rowOf    []int32 // the distinct row that each original row equals
 
+	commonest []uint8 // by variable: the level of the most distinct rows
+	rareRows  []int   // and how many have another
+
 	// Lane 0 is always set, and so counts totals. Levels 1, 2, … of variable v
 	// follow from firstLane[v], which is 0 for a variable without lanes.
-	firstLane []int
-	blocks    int
-	oneHot    []uint16 // by distinct row, then block
+	firstLane    []int
+	blocks       int
+	allHaveLanes bool
+	oneHot       []uint16 // by distinct row, then block
 }
 
 // NewDiscrete arranges columns of level codes. A column with no levels is skipped.
 func NewDiscrete(columns [][]uint8, levels []int, rows int) *Discrete {
 	d := &Discrete{Levels: levels, codes: make([][]uint8, len(columns)), firstLane: make([]int, len(columns))}
+	d.commonest, d.rareRows, d.allHaveLanes = make([]uint8, len(columns)), make([]int, len(columns)), true
 	var used [][]uint8
 	lanes := 1
 	for v, count := range levels {
 		if count > 0 {
 			used = append(used, columns[v])
 		}
-		if count > 0 && count <= maxLaneLevels {
+		if count > maxLaneLevels {
+			d.allHaveLanes = false
+		} else if count > 0 {
 			d.firstLane[v] = lanes
 			lanes += count - 1
 		}
@@ -52,14 +62,18 @@ func NewDiscrete(columns [][]uint8, levels []int, rows int) *Discrete {
 			continue
 		}
 		d.codes[v] = make([]uint8, d.padded())
+		var tally [256]int
 		for row, first := range firsts {
 			code := columns[v][first]
 			d.codes[v][row] = code
+			tally[code]++
 			if d.firstLane[v] > 0 {
 				lane := d.firstLane[v] + int(code) - 1
 				d.oneHot[row*d.blocks+lane/blockLanes] |= uint16(min(code, 1)) << (lane % blockLanes)
 			}
 		}
+		most := slices.Max(tally[:count])
+		d.commonest[v], d.rareRows[v] = uint8(slices.Index(tally[:], most)), d.distinct-most
 	}
 	return d
 }

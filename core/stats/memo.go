@@ -36,7 +36,7 @@ func (m *memo) recall(c *Counter) *batch {
 
 // keep takes over the counter's buffers, if they hold all that With will need.
 func (m *memo) keep(c *Counter) *batch {
-	if !c.batched || len(c.spans) > 1 || slices.Max(c.data.Levels) > maxLaneLevels || m.bytes > memoBytes {
+	if !c.batched || len(c.spans) > 1 || !c.data.allHaveLanes || m.bytes > memoBytes {
 		return nil
 	}
 	b := &batch{c.dense, c.base, c.live, c.narrow, slices.Repeat([]float64{math.NaN()}, len(c.data.Levels))}
