@@ -198,7 +198,7 @@ func (j *Job) learnGraph(ctx context.Context, sample *stats.Sample, index, worke
 		return j.joinReplicate(ctx, sample, index, workers)
 	}
 	learned, constant, err := j.learn(ctx, sample, index, workers)
-	if learned.Posterior != nil {
+	if sample.Recycle(); learned.Posterior != nil {
 		learned.Edges = (&Result{Spec: j.Spec, Nodes: j.Data.Names, Pairs: j.posteriorPairs(learned)}).Network().Edges
 	}
 	r := boot.Replicate{Edges: learned.Edges, Constant: constant}

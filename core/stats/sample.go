@@ -134,7 +134,9 @@ type Sample struct {
 	Selected func() Rows
 	Moments  func() *Moments
 
-	shared *Counter
+	shared  *Counter
+	lending sync.Mutex
+	lent    []*Counter
 }
 
 // Weigh returns the sample with the given whole weights, or with all 1 for nil.
@@ -179,9 +181,24 @@ func (s *Sample) NewCounter() *Counter {
 		return s.shared
 	}
 	s.arrange.Do(func() { s.discrete = NewDiscrete(s.Codes, s.Levels, s.Rows) })
-	counter := new(Counter)
+	counter := spareCounters.Get().(*Counter)
 	counter.Reset(s.discrete, s.Weights)
+	s.lending.Lock()
+	defer s.lending.Unlock()
+	s.lent = append(s.lent, counter)
 	return counter
+}
+
+var spareCounters = sync.Pool{New: func() any { return new(Counter) }}
+
+// Recycle hands the buffers of the sample's counters to later samples. The counters must not be used again.
+func (s *Sample) Recycle() {
+	for _, counter := range s.lent {
+		if counter != s.shared {
+			spareCounters.Put(counter)
+		}
+	}
+	s.lent = nil
 }
 
 // Share makes all the sample's counters one, which remembers what it counts. The sample is then for one goroutine.
