@@ -35,6 +35,7 @@ func main() {
 	races := map[string]func(){
 		"speed": speed, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling, "undirected": undirected,
 		"queries": queries, "exchange": exchange, "series": series, "shards": shards, "incomplete": incomplete,
+		"learners": learners, "files": files, "growth": growth,
 	}
 	race := races[flag.Arg(0)]
 	if race == nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +21,6 @@ func median(prefix []string, arguments ...string) usage {
 
 // speed times edgewise's whole process against bnlearn's call alone.
 func speed() {
-	given := func(name string) string { return filepath.Join(*shared, "data", name+".csv") }
 	printHeader("Bootstrap", "bnlearn, ms a replicate", "edgewise", "Ratio", "bnlearn, MB", "edgewise", "Two workers")
 	for _, race := range []struct {
 		name, path, algorithm, rival string

@@ -20,8 +20,16 @@ func peerIn(environment, conda string, arguments ...string) (figures [3]float64)
 	return figures
 }
 
-// writeChain writes columns that each lean on an earlier one, as numbers or as grades from 1 to 5.
-func writeChain(name string, rows, columns int, graded bool) string {
+type cellKind string
+
+const (
+	numbers cellKind = "continuous"
+	grades  cellKind = "from 1 to 5"
+	letters cellKind = "discrete"
+)
+
+// writeChain writes columns that each lean on an earlier one.
+func writeChain(name string, rows, columns int, kind cellKind) string {
 	random, values := rand.New(rand.NewPCG(1, 1)), make([]float64, columns)
 	var text strings.Builder
 	for row := range rows + 1 {
@@ -33,7 +41,9 @@ func writeChain(name string, rows, columns int, graded bool) string {
 			switch {
 			case row == 0:
 				fmt.Fprintf(&text, "g%d,", v)
-			case graded:
+			case kind == letters:
+				fmt.Fprintf(&text, "%c,", 'b'+int(min(max(math.Round(values[v]), -1), 1)))
+			case kind == grades:
 				fmt.Fprintf(&text, "%.0f,", min(max(math.Round(values[v])+3, 1), 5))
 			default:
 				fmt.Fprintf(&text, "%.4f,", values[v])
@@ -59,9 +69,9 @@ func undirected() {
 
 	fmt.Println()
 	printHeader("Two cores", "Seconds", "MB")
-	items := writeChain("items.csv", 1000, 25, true)
+	items := writeChain("items.csv", 1000, 25, grades)
 	for _, job := range [][]string{
-		{"`shrink`, 20,000 genes × 100 samples", "learn", writeChain("genes.csv", 100, 20_000, false), "--algorithm", "shrink"},
+		{"`shrink`, 20,000 genes × 100 samples", "learn", writeChain("genes.csv", 100, 20_000, numbers), "--algorithm", "shrink"},
 		{"1,000 replicates of EBIC `glasso`, 25 items × 1,000 rows", "boot", items, "--algorithm", "glasso", "--replicates", "1000"},
 		{"The same with `--correlation polychoric`", "boot", items, "--algorithm", "glasso", "--replicates", "1000", "--correlation", "polychoric"},
 	} {

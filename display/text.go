@@ -18,6 +18,8 @@ import (
 func Clean(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
+		case ' ' <= r && r <= '~': // spares most text the Unicode tables
+			return r
 		case r == '\t' || r == '\n' || r == '\r':
 			return ' '
 		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):

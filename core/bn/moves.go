@@ -36,6 +36,8 @@ type gains struct {
 	score   float64
 	toggle  []float64 // the gain from adding or dropping each node as a parent
 	hopeful []int     // the nodes whose adding gains
+	drop    []float64 // toggle's entries for the parents, side by side for the cache's sake
+	ceiling float64   // no addition gains more
 }
 
 func (p *Problem) newClimber(dag *graph.Graph) *climber {
@@ -60,15 +62,19 @@ func (c *climber) total() (sum float64) {
 
 func (c *climber) rescore(worker, v int) {
 	s, parents := c.scorers[worker](), c.dag.Parents[v]
-	row := gains{score: c.neighbours(s, v, parents), toggle: slices.Repeat([]float64{impossible}, c.n)}
+	row := gains{score: c.neighbours(s, v, parents), toggle: slices.Repeat([]float64{impossible}, c.n+len(parents))}
+	row.toggle, row.drop = row.toggle[:c.n], row.toggle[c.n:]
 	hopeful := s.candidates[:0] // overwrites only what has been read
 	for i, u := range s.candidates {
 		if row.toggle[u] = s.add[i]; s.add[i] > c.tolerance {
 			hopeful = append(hopeful, u)
 		}
+		if s.add[i] > row.ceiling {
+			row.ceiling = s.add[i]
+		}
 	}
 	for i, u := range parents {
-		row.toggle[u] = s.drop[i]
+		row.toggle[u], row.drop[i] = s.drop[i], s.drop[i]
 	}
 	row.hopeful = slices.Clone(hopeful)
 	c.rows[v] = row
@@ -97,13 +103,17 @@ func (c *climber) best(floor float64, tabu map[uint64]bool) move {
 	}
 	for v := range c.rows {
 		row, bar := &c.rows[v], best.gain-c.tolerance
-		for _, u := range c.dag.Parents[v] {
-			if gain := row.toggle[u]; gain > bar {
+		for i, u := range c.dag.Parents[v] {
+			gain := row.drop[i]
+			if gain > bar {
 				consider(move{remove, u, v, gain})
 			}
-			if gain := row.toggle[u] + c.rows[u].toggle[v]; gain > bar {
-				consider(move{reverse, u, v, gain})
+			if gain+c.rows[u].ceiling > bar && gain+c.rows[u].toggle[v] > bar {
+				consider(move{reverse, u, v, gain + c.rows[u].toggle[v]})
 			}
+		}
+		if row.ceiling <= bar {
+			continue
 		}
 		for _, u := range row.hopeful {
 			if gain := row.toggle[u]; gain > best.gain-c.tolerance {

@@ -13,6 +13,7 @@ import (
 // design has a standardised indicator for each level but the first of each variable.
 type design struct {
 	*ggm.Problem
+	rows    []int32 // one of each set of equal rows
 	owner   []int
 	columns [][]float64 // over the selected rows, with mean 0 and variance 1, or all 0
 	sds     []float64
@@ -24,8 +25,8 @@ type design struct {
 // other (Ravikumar, Wainwright and Lafferty 2010). With a negative lambda each node picks its own, by EBIC. Between
 // two-level variables a weight is a log odds ratio; otherwise it is the size of the largest.
 func Ising(p *ggm.Problem, lambda, gamma float64) ggm.Result {
-	rows := p.Sample.Selected()
-	d := &design{Problem: p, shares: floats.ScaleTo(make([]float64, len(rows.Weight)), 1/p.Rows(), rows.Weight)}
+	rows := p.Sample.Merged()
+	d := &design{Problem: p, rows: rows.Index, shares: floats.ScaleTo(make([]float64, len(rows.Weight)), 1/p.Rows(), rows.Weight)}
 	var raw [][]float64
 	for v, codes := range p.Sample.Codes {
 		for level := 1; level < p.Sample.Levels[v]; level++ {
@@ -124,7 +125,9 @@ func (d *design) fit(v int, logits []logit, penalties []float64) (logLikelihood 
 		for k := range logits {
 			l := &logits[k]
 			for j, column := range d.columns {
-				target[j] = floats.Dot(d.gram.Row(j), l.beta) + floats.Dot(column, l.residuals)/bound
+				if !math.IsInf(scaled[j], 1) {
+					target[j] = floats.Dot(d.gram.Row(j), l.beta) + floats.Dot(column, l.residuals)/bound
+				}
 			}
 			before, shift := slices.Clone(l.beta), floats.Sum(l.residuals)/bound
 			l.lasso.Solve(d.gram, target, scaled, l.beta, 1e-5)
@@ -145,7 +148,7 @@ func (d *design) residuals(v int, logits []logit) (logLikelihood float64) {
 			}
 		}
 	}
-	for i, row := range d.Sample.Selected().Index {
+	for i, row := range d.rows {
 		level, total, own := int(d.Sample.Codes[v][row])-1, 1.0, 1.0
 		for k := range logits {
 			odds := math.Exp(min(max(logits[k].residuals[i], -100), 100))
