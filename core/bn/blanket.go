@@ -89,7 +89,7 @@ func (p *Problem) IAMBFDR() Result {
 			member := func(c candidate) bool { return slices.Contains(b.members, c.node) }
 			if at := slices.IndexFunc(failing, func(c candidate) bool { return member(c) && c.DF > 0 }); at >= 0 {
 				b.members = graph.Without(b.members, failing[at].node)
-			} else if at := slices.IndexFunc(all[:passing], func(c candidate) bool { return !member(c) }); at >= 0 && len(b.members) <= p.MaxGiven {
+			} else if at := slices.IndexFunc(all[:passing], func(c candidate) bool { return !member(c) }); at >= 0 && !b.full() {
 				b.members = graph.With(b.members, all[at].node)
 			}
 		}
@@ -113,6 +113,9 @@ func (b *blanket) fresh() bool {
 	return !seen && !b.stopped()
 }
 
+// full reports whether the blanket may grow no more. Where its strata far outnumber the rows, chance would add to it without end.
+func (b *blanket) full() bool { return len(b.members) > b.MaxGiven || b.strata(b.members) > 4*float64(b.Rows) }
+
 // outside tests the other nodes given the blanket.
 func (b *blanket) outside() (tested []candidate) {
 	nodes := slices.DeleteFunc(b.joinable(b.node), func(v int) bool { return slices.Contains(b.members, v) })
@@ -132,7 +135,7 @@ func (b *blanket) inside() (tested []candidate) {
 
 // grow adds the strongest dependent node, if there is one.
 func (b *blanket) grow(strength func(candidate) float64) bool {
-	if !b.fresh() || len(b.members) > b.MaxGiven {
+	if !b.fresh() || b.full() {
 		return false
 	}
 	dependent := slices.DeleteFunc(b.outside(), func(c candidate) bool { return c.P > b.Alpha })

@@ -75,13 +75,16 @@ const rowsPerStratum = 5
 
 // affords reports whether there are rows enough to condition on some variables.
 func (p *Problem) affords(given []int) bool {
-	strata := 1
+	return p.strata(given) <= max(1, float64(p.Rows)/rowsPerStratum)
+}
+
+// strata counts the configurations of the discrete ones among some variables.
+func (p *Problem) strata(given []int) float64 {
+	count := 1.0
 	for _, z := range given {
-		if strata *= max(p.Levels[z], 1); strata > 1 && strata*rowsPerStratum > p.Rows {
-			return false
-		}
+		count *= float64(max(p.Levels[z], 1))
 	}
-	return true
+	return count
 }
 
 // tooMany reports whether some nodes have more subsets of a size than are worth
