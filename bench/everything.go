@@ -37,7 +37,8 @@ func learners() {
 		{discrete, "--algorithm hc --score", "aic ebic mdl bde bds k2"},
 		{continuous, "--algorithm hc --score", "bic bge"},
 		{discrete, "--algorithm pc --test", "g2 x2 x2-adf"},
-		{continuous, "--algorithm pc --test", "t z lr kernel"},
+		{continuous, "--algorithm pc --test", "t z lr"},
+		{[2]string{continuous[0], sample("random-20-3", 5000, "7") + ".csv"}, "--algorithm pc --test", "kernel"},
 	} {
 		for choice := range strings.FieldsSeq(group.algorithms) {
 			flags := append(strings.Fields(group.common), choice)

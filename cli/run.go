@@ -107,7 +107,7 @@ func (a *app) runCommand() *cobra.Command {
 		})
 	o.addFileFlags(command)
 	command.Flags().IntVar(&id, "run", 0, "only the run of this id")
-	command.Flags().StringVar(&shard, "shard", "", "compute only share `I/N` of the pending replicates, which a later run merges")
+	command.Flags().StringVar(&shard, "shard", "", "compute only share `I/N` of the pending replicates, which a later run merges; boot --save S.toml --dry-run leaves them pending")
 	a.addSlurmFlags(command)
 	return command
 }

@@ -51,6 +51,15 @@ func Fit(text string, width int) string {
 	return text + strings.Repeat(" ", max(width-used, 0))
 }
 
+// FitName cleans a name and fits it to a width. It clips the middle, as names often differ only at the end.
+func FitName(name string, width int) string {
+	name = Clean(name)
+	if used, tail := ansi.StringWidth(name), (width-1)/3; used > width && tail > 0 {
+		name = Clip(name, width-tail) + ansi.TruncateLeft(name, used-tail, "")
+	}
+	return Fit(name, width)
+}
+
 // Wrap cleans text and breaks it into lines at spaces. The library would also break at the hyphens of flags and numbers.
 func Wrap(text string, width int) []string {
 	const unbreakable = "\u2011"

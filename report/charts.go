@@ -18,6 +18,8 @@ import (
 
 	"edgewise/core/boot"
 	"edgewise/core/engine"
+	"edgewise/core/measures"
+	"edgewise/core/stats"
 	"edgewise/display"
 )
 
@@ -121,6 +123,42 @@ func weightsFigure(r *engine.Result) (figure, error) {
 	return figure{widest + 280, vg.Length(55 + 11.5*float64(len(pairs))), padded(p)}, nil
 }
 
+// centralityFigure has a panel for each index of the nodes of greatest strength.
+func centralityFigure(r *engine.Result) (figure, error) {
+	if !r.Undirected() {
+		return figure{}, errors.New("only an undirected network has centralities")
+	}
+	indices, nodes := r.Centrality(), stats.Sequence(0, len(r.Nodes))
+	slices.SortStableFunc(nodes, func(a, b int) int { return cmp.Compare(indices[0][a], indices[0][b]) })
+	nodes = nodes[max(0, len(nodes)-mostIntervals):]
+	var panels []*plot.Plot
+	widest := vg.Length(0)
+	for i, values := range indices {
+		if values == nil {
+			continue
+		}
+		p, names := newPlot(strings.ReplaceAll(measures.Centralities[i], "_", " "), ""), make([]string, len(nodes))
+		marks := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: blue, Radius: 2.2, Shape: draw.CircleGlyph{}}}
+		for y, v := range nodes {
+			marks.XYs = append(marks.XYs, plotter.XY{X: values[v], Y: float64(y)})
+			if p.Add(line(draw.LineStyle{Color: pale, Width: 0.8}, plotter.XY{Y: float64(y)}, marks.XYs[y])); panels == nil {
+				names[y] = label(r.Nodes[v])
+				widest = max(widest, p.Y.Tick.Label.Width(names[y]))
+			}
+		}
+		p.Add(marks)
+		p.NominalY(names...)
+		p.Y.Min, p.Y.Max, panels = -0.7, float64(len(nodes))-0.3, append(panels, p)
+	}
+	return figure{widest + vg.Length(140*len(panels)), vg.Length(55 + 11.5*float64(len(nodes))), func(c draw.Canvas) { drawAcross(panels, draw.Crop(c, 0, 0, 6, 0)) }}, nil
+}
+
+func drawAcross(panels []*plot.Plot, c draw.Canvas) {
+	for i, canvas := range plot.Align([][]*plot.Plot{panels}, draw.Tiles{Rows: 1, Cols: len(panels), PadX: 14, PadLeft: 6, PadRight: 10, PadTop: 8}, c)[0] {
+		panels[i].Draw(canvas)
+	}
+}
+
 // sweepFigure has a panel for each figure of the cells, with one parameter across and a curve for each setting of the others.
 func sweepFigure(r *engine.Result) (figure, error) {
 	if r.Grid == nil {
@@ -138,11 +176,9 @@ func sweepFigure(r *engine.Result) (figure, error) {
 			panels = append(panels, sweepPanel(crossing, metric, &legend, panels == nil))
 		}
 	}
-	below, tiles := vg.Length(10+13*(len(crossing.Series)+1)), draw.Tiles{Rows: 1, Cols: len(panels), PadX: 14, PadLeft: 6, PadRight: 10, PadTop: 8}
+	below := vg.Length(10 + 13*(len(crossing.Series)+1))
 	return figure{vg.Length(len(panels) * max(190, 60+24*len(crossing.Across.Values))), 180 + below, func(c draw.Canvas) {
-		for i, canvas := range plot.Align([][]*plot.Plot{panels}, tiles, draw.Crop(c, 0, 0, below, 0))[0] {
-			panels[i].Draw(canvas)
-		}
+		drawAcross(panels, draw.Crop(c, 0, 0, below, 0))
 		legend.Draw(draw.Crop(c, 10, 0, 0, -186))
 	}}, nil
 }

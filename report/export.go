@@ -3,6 +3,7 @@ package report
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -44,6 +45,8 @@ func (s Subject) Write(ctx context.Context, path string) error {
 	table := ending == ".csv" || ending == ".tsv"
 	var err error
 	switch {
+	case word == "sweep" && s.Grid == nil && (table || slices.Contains(figureEndings, ending)):
+		err = errors.New("the name asks for a sweep, and this result is not one")
 	case ending == ".html":
 		return formats.WriteFile(path, func(w io.Writer) error { return s.WritePage(ctx, w) })
 	case slices.Contains(figureEndings, ending):
@@ -53,7 +56,7 @@ func (s Subject) Write(ctx context.Context, path string) error {
 		}
 	case table && word == "ensemble":
 		return s.WriteEnsemble(ctx, path)
-	case table && word == "nodes":
+	case table && (word == "nodes" || word == "centrality"):
 		return formats.WriteTable(path, formats.NodeTable(s.Result))
 	case table && word == "adjacency":
 		return formats.WriteAdjacency(path, s.Result)
@@ -83,6 +86,8 @@ func (s Subject) figure(word string) (f figure, err error) {
 		return strengthsFigure(s.Result)
 	case word == "weights":
 		return weightsFigure(s.Result)
+	case word == "centrality":
+		return centralityFigure(s.Result)
 	case s.Grid != nil && word != "network":
 		return sweepFigure(s.Result)
 	}

@@ -115,6 +115,11 @@ func actionTable() []action {
 		{everywhere, keys("home"), "Move to the top", "", nil, moving(0, -far)},
 		{everywhere, keys("end", "G"), "Move to the bottom", "", nil, moving(0, far)},
 		{everywhere, keys("X"), "Write the report, with the methods, figures and tables", "", aResult, func(m *model) { m.pickExportAs("-report.html") }},
+		{everywhere, nil, "Show the hubs, with their degree and centrality", "", aResult, func(m *model) {
+			m.showTab(inGraph)
+			m.graph.setMode(summary)
+		}},
+		{everywhere, nil, "Take the sweep's recommendation", "", aSweep, func(m *model) { m.sweep.openRecommended() }},
 		{everywhere, nil, "Switch on or off one layout for the figures of all the runs", "", nil, func(m *model) {
 			m.shareLayout = !m.shareLayout
 			m.tell("Figures now have %s.", map[bool]string{true: "one layout for all this session's runs", false: "a layout each"}[m.shareLayout])

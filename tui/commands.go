@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (m *model) openPalette() {
 	}
 	for a, f := range map[area]*form{inDataset: m.dataset.form, inParameters: m.panes[inParameters].(*form)} {
 		for at, p := range f.params() {
-			choices = append(choices, choice{label: "Set " + p.Name, note: areaNames[a], do: func() {
+			choices = append(choices, choice{label: "Set " + p.Name + ": " + p.Help, note: areaNames[a], do: func() {
 				m.focusOn(a)
 				m.dataset.preparing, f.cursor.at = a == inDataset, at
 				f.edit()
@@ -133,9 +134,15 @@ func (m *model) copyCommand() {
 	m.tell("Copied: %s", m.command())
 }
 
+// showComparison keeps the directions that interventions gave the result shown, which its equivalence class would forget.
 func (m *model) showComparison(title string, g, reference graph.Named) {
+	causal := m.work.shown.Spec.Settings.Has("interventions")
 	m.background(func() event {
-		c := measures.Compare(g, reference)
+		c, other := measures.Compare(g, reference), measures.CompareAsGiven(g, reference)
+		how := fmt.Sprintf("This compares equivalence classes; with the arcs as they are, the SHD is %d.", other.SHD())
+		if causal {
+			c, how = other, fmt.Sprintf("This compares the arcs as they are; between equivalence classes, the SHD is %d.", c.SHD())
+		}
 		rows := display.Table(display.Differences(c))
 		return func() {
 			m.showLines(title, func(width int) []string {
@@ -143,7 +150,7 @@ func (m *model) showComparison(title string, g, reference graph.Named) {
 				if c.Unmatched != nil {
 					lines = append(lines, styled(caution, display.Wrap("Only one of the graphs names "+data.List(c.Unmatched), width))...)
 				}
-				return slices.Concat(lines, styled(faint, display.Wrap("Extra edges are only in the first, and missing ones only in the second.\n", width)), rows)
+				return slices.Concat(lines, styled(faint, display.Wrap(how+" Extra edges are only in the first, and missing ones only in the second.\n", width)), rows)
 			})
 		}
 	})

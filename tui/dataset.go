@@ -106,7 +106,7 @@ func (d *datasetPane) row(c *prepare.Column, width int) string {
 	}
 	bars := min(max(width/7, 4), data.Bars)
 	nameWidth := min(width-kindWidth-len(missing)-bars-4, 28)
-	text := fmt.Sprintf("%s %s %s%s ", mark, display.Fit(display.Clean(c.Name), nameWidth), display.Fit(kind, kindWidth), missing)
+	text := fmt.Sprintf("%s %s %s%s ", mark, display.FitName(c.Name, nameWidth), display.Fit(kind, kindWidth), missing)
 	return paint(text) + accent(display.Fit(display.Sparkline(data.Coarsen(c.Summary.Counts, bars)), bars))
 }
 

@@ -103,7 +103,7 @@ func (e *edgesTab) view(width, height int) []string {
 			i--
 		}
 		p := e.rows[i]
-		text := fmt.Sprintf(" %s %s %s ", display.Fit(display.Clean(r.Nodes[p.From]), names), display.Arrow(p.Edge), display.Fit(display.Clean(r.Nodes[p.To]), names))
+		text := fmt.Sprintf(" %s %s %s ", display.FitName(r.Nodes[p.From], names), display.Arrow(p.Edge), display.FitName(r.Nodes[p.To], names))
 		if !r.Weighted() {
 			return text + display.Weight(p) + " " + caution(display.Remark(p))
 		}

@@ -175,7 +175,9 @@ func (q *queryTab) askSample() {
 func (q *queryTab) pickPrediction() {
 	const mostShown = 1000
 	f, w, target := q.fit, q.m.work, q.node().Name
-	settings := w.settings.Only(func(p *engine.Param) bool { return p.Name == "na" || p.Name == "encoding" }).With("target", []string{target})
+	settings := w.settings.Only(func(p *engine.Param) bool {
+		return slices.Contains([]string{"na", "encoding", "time", "subject"}, p.Name)
+	}).With("target", []string{target})
 	predict := func(source string) {
 		stem, _, _ := strings.Cut(filepath.Base(source), ".")
 		q.m.pickOutput("Save the predictions", "A row for each of "+filepath.Base(source)+".", stem+"-predictions.csv", outputTables, source, func(path string) {

@@ -166,7 +166,7 @@ func (m *model) pickExport() {
 }
 
 const exportHelp = `The end of the name decides.
-Figures: -network, -strengths, -weights or -sweep, as .svg .pdf .png
+Figures: -network, -strengths, -weights, -centrality or -sweep, as .svg .pdf .png
 Tables: -edges, -nodes, -adjacency, -ensemble or -sweep, as .csv .tsv
 Graphs: .graphml (Cytoscape) .dot .dagitty .modelstring (bnlearn) .json
 Fitted models: .toml .bif .xmlbif .net .dsc .xdsl

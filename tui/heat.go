@@ -55,6 +55,6 @@ func (g *graphTab) viewHeat(width, height int) []string {
 				cells.WriteString(accent(strings.Repeat(shade(p.Strength), 2)))
 			}
 		}
-		return display.Fit(display.Clean(g.result.Nodes[entries[i].node]), nameWidth) + " " + cells.String()
+		return display.FitName(g.result.Nodes[entries[i].node], nameWidth) + " " + cells.String()
 	})...)
 }

@@ -52,6 +52,9 @@ func (f *form) editList(p *engine.Param) {
 func (f *form) addEntry(editor *picker, p *engine.Param, text string) {
 	m, w := f.m, f.m.work
 	spec, before := w.spec(w.resampling()), w.fault
+	if p.Group == engine.Validating {
+		spec = w.spec(engine.Validate)
+	}
 	m.background(func() event {
 		entries, err := sessions.ReadEntries(w.ctx, p, []string{expandHome(text)})
 		entries = slices.Concat(spec.Settings.List(p.Name), entries)

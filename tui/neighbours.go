@@ -99,7 +99,7 @@ func (g *graphTab) viewList(width, height int) []string {
 		nameWidth = max(nameWidth, min(ansi.StringWidth(names[e.node]), 16))
 	}
 	name := func(v int) string {
-		text := display.Fit(display.Clean(names[v]), nameWidth)
+		text := display.FitName(names[v], nameWidth)
 		if slices.Contains(g.marks, v) {
 			return caution("*" + text)
 		}
@@ -110,13 +110,14 @@ func (g *graphTab) viewList(width, height int) []string {
 		header := fmt.Sprintf(" %s · largest %d · %d isolated", data.Count(len(g.parts)-alone, "component"), len(g.parts[0]), alone)
 		titles := "  edges             in  out  undirected"
 		if g.central[3] != nil {
-			titles = "  edges strength influence betweenness"
+			titles = "  edges strength influence between"
+			nameWidth = min(nameWidth, max(width-len(titles)-2, 8))
 		}
 		return append([]string{header, faint("  " + display.Fit("hubs", nameWidth) + titles)},
 			g.cursor.rows(len(entries), height-listHeaderRows, func(i int) string {
 				v := entries[i].node
 				if c := g.central; c[3] != nil {
-					return fmt.Sprintf("%s  %3d  %8.3f  %+8.3f  %10.1f", name(v), network.Degree(v), c[0][v], c[1][v], c[3][v])
+					return fmt.Sprintf("%s  %3d  %8.3f  %+8.3f %7.1f", name(v), network.Degree(v), c[0][v], c[1][v], c[3][v])
 				}
 				bar := display.Bar(float64(network.Degree(v))/float64(max(1, network.Degree(entries[0].node))), 12)
 				return fmt.Sprintf("%s  %3d %s %3d  %3d  %3d", name(v), network.Degree(v), accent(bar), len(network.Parents[v]), len(network.Children[v]), len(network.Neighbours[v]))
@@ -129,7 +130,7 @@ func (g *graphTab) viewList(width, height int) []string {
 		e := entries[i]
 		pair := g.pairs[graph.Edge{From: e.node, To: e.via}.Pair()]
 		sign := map[string]string{"parent": "→", "co-parent": "→", "child": "←", "undirected": "—"}[e.role]
-		text := fmt.Sprintf(" %s%s %s %s", faint(display.Fit(e.role, 10)), name(e.node), sign, display.Fit(display.Clean(names[e.via]), nameWidth))
+		text := fmt.Sprintf(" %s%s %s %s", faint(display.Fit(e.role, 10)), name(e.node), sign, display.FitName(names[e.via], nameWidth))
 		if g.result.Weighted() {
 			text += fmt.Sprintf(" %.2f %s", pair.Strength, accent(display.Bar(pair.Strength, 6)))
 		}

@@ -143,6 +143,8 @@ func TestASweepChoosesASetting(t *testing.T) {
 	term.press("n"+strings.Repeat(down, 9)+enter).see(`\[Edges\]`, "tabu · bic · penalty 900", "40 replicates · 0 significant")
 	term.press("3" + enter + enter).see("3 significant").press("N").lose("threshold 0.50").press("v").see("░ noise")
 	term.press("V").see(`log-loss 1\.2`)
+	term.press(":set target" + enter).see("then enter").press("rain" + enter).see("enter removes it").press(escape).lose("then enter").press("V").see("misclassified")
+	term.press("w:recomm").see("Take the sweep's recommendation")
 }
 
 func TestCancellingTheNoiseFloorLeavesTheRunAsItWas(t *testing.T) {
@@ -151,7 +153,7 @@ func TestCancellingTheNoiseFloorLeavesTheRunAsItWas(t *testing.T) {
 }
 
 func TestManyGenesStartOnShrink(t *testing.T) {
-	term := open(t, t.TempDir(), 80, 24, nil, "example:ecoli").see("starts on shrink", `12\d edges`, "strength influence betweenness")
+	term := open(t, t.TempDir(), 80, 24, nil, "example:ecoli").see("starts on shrink", `12\d edges`, "strength influence between")
 	term.press("gn").see("- is negative").press("e").see(`lacA +— lacZ +\+0.232`)
 	term.press("b").see("200 replicates", "strength weight", `Weight [+-]0.\d+ \[`)
 }

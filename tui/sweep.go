@@ -62,7 +62,9 @@ func (t *sweepTab) view(width, height int) []string {
 			"Type a list or a range into a parameter, as in 0.5,1,2 or 1:8:x2, or mark several algorithms with space.", width-2))...)
 	}
 	reason := indent(styled(accent, display.Wrap("* "+g.Reason, width-2)))
-	reason = reason[:min(len(reason), max(1, height/5))]
+	if room := max(1, height/4); len(reason) > room {
+		reason = append(reason[:room-1], display.Clip(reason[room-1]+reason[room], width))
+	}
 	height -= len(reason)
 	switch metric := display.Metrics(g)[t.metric]; {
 	case t.mode == lineChart && len(t.axes()) > 0:
@@ -130,6 +132,11 @@ func (t *sweepTab) move(across, down int) {
 }
 
 func (t *sweepTab) click(int, int) {}
+
+func (t *sweepTab) openRecommended() {
+	t.selected = t.grid().Recommended
+	t.open()
+}
 
 // open shows a cell as a bootstrap of its own, from the replicates that the sweep made.
 func (t *sweepTab) open() {

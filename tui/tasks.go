@@ -250,6 +250,11 @@ func (w *workspace) finish(t *task, err error) {
 		if w.show(t.id, run.Result); t.preview && t.earlier.ID == 0 {
 			w.glimpsed = glimpse{t.id, time.Now()}
 		}
+		if run.Result.Grid != nil && current {
+			w.m.sweep.selected = run.Result.Grid.Recommended
+		} else if run.Spec.Task == engine.Validate && err == nil {
+			w.m.tell("%s", display.Outcome(run.Result)) // the header has no room for all of it
+		}
 	}
 	if w.touched.Load() {
 		w.edited()

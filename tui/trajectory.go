@@ -61,7 +61,7 @@ func (g *graphTab) viewTrajectory(width, height int) []string {
 	for x, mean := range s.means {
 		plot.put(x, (mean-s.low)/(s.high-s.low), accent("●"), true)
 	}
-	first, last := fmt.Sprintf("%.6g", times[0]), fmt.Sprintf("%.6g", times[len(times)-1])
+	first, last := display.Clean(p.Course.First), display.Clean(p.Course.Last)
 	chart := append(plot.lines(fmt.Sprintf("%.4g", s.high), fmt.Sprintf("%.4g", s.low), margin), strings.Repeat(" ", margin)+display.Fit(first, columns-len(last)+1)+last)
 	lines := append(g.cursor.rows(len(entries), height-1, func(i int) string { return display.Clean(g.result.Nodes[entries[i].node]) }), make([]string, height)...)[:len(chart)]
 	for i := range lines {

@@ -120,7 +120,8 @@ func (m *model) content(a area, width, height int) []string {
 	}
 	settings, outcome := " "+display.Settings(w.shown.Spec), " "+strong(display.Outcome(w.shown))
 	if count := len(w.shown.AllNotices()); count > 0 {
-		outcome += caution(" · i: " + data.Count(count, "notice"))
+		marker := " · i: " + data.Count(count, "notice")
+		outcome = display.Clip(outcome, width-ansi.StringWidth(marker)) + caution(marker)
 	}
 	if w.isModel {
 		settings = " " + display.Clean(filepath.Base(w.session.DataPath))

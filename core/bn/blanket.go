@@ -114,7 +114,9 @@ func (b *blanket) fresh() bool {
 }
 
 // full reports whether the blanket may grow no more. Where its strata far outnumber the rows, chance would add to it without end.
-func (b *blanket) full() bool { return len(b.members) > b.MaxGiven || b.strata(b.members) > 4*float64(b.Rows) }
+func (b *blanket) full() bool {
+	return len(b.members) > b.MaxGiven || b.strata(b.members) > 4*float64(max(b.Rows, 1))
+}
 
 // outside tests the other nodes given the blanket.
 func (b *blanket) outside() (tested []candidate) {

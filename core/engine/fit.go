@@ -75,7 +75,12 @@ func (j *Job) Fit(ctx context.Context, g graph.Named, undirected bool, s Setting
 	if err != nil {
 		return nil, err
 	}
-	f.Notices = slices.Concat(j.Notices, f.Notices)
+	if f.Notices = slices.Concat(j.Notices, f.Notices); j.Data.Slices != nil {
+		f.Notices = append(f.Notices, "the model takes the past's nodes as independent, so an answer is a true forecast only if all of a node's parents are given")
+	}
+	if get[bool](j.Spec.Settings, "centre") {
+		f.Notices = append(f.Notices, "in queries and samples, continuous values are departures from a subject's mean")
+	}
 	return f, nil
 }
 

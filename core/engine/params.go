@@ -18,7 +18,7 @@ var Params = []*Param{
 	{Name: "header", Group: Reading, Example: "a line number or none", Unset: "detected", Help: "the line that names the columns"},
 	{Name: "sheet", Group: Reading, Example: "a name or number", Unset: "the first with data", Help: "the sheet of an .xlsx file"},
 	{Name: "na", Group: Reading, Type: List, Example: "TEXT", Unset: "NA, NaN, #N/A and the like", Help: "a mark of a missing value, besides an empty cell"},
-	{Name: "transpose", Group: Reading, Type: Switch, Unset: "false", Help: "the variables are in rows, as genes often are"},
+	{Name: "transpose", Group: Reading, Type: Switch, Unset: "false", Help: "genes in rows: each row of the file is a variable"},
 
 	{Name: "ignore", Group: Preparing, Type: List, Example: "COLUMN", Help: "leave a column out"},
 	{Name: "discrete", Group: Preparing, Type: List, Example: "COLUMN", Help: "read a column as categories"},

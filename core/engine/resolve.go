@@ -54,7 +54,7 @@ func (t Task) offersOfModels(p *Param) bool {
 	if p.Group == Fitting || p.Name == "iss" {
 		return true
 	}
-	return map[Task]bool{Query: p.Group == Querying || p.Name == "target", Predict: p.Group == Reading || p.Name == "target", Sample: p.Name == "do"}[t]
+	return map[Task]bool{Query: p.Group == Querying || p.Name == "target", Predict: p.Group == Reading || slices.Contains([]string{"target", "time", "subject"}, p.Name), Sample: p.Name == "do"}[t]
 }
 
 // scoreReading returns the first score that reads a parameter, if any does.

@@ -11,6 +11,7 @@ import (
 
 	"edgewise/core/engine"
 	"edgewise/core/graph"
+	"edgewise/core/infer"
 )
 
 const timed = "time=t subject=s "
@@ -174,5 +175,33 @@ func TestLagsCrossNoSubjectOrGap(t *testing.T) {
 		if !strings.Contains(said, want) {
 			t.Errorf("%s: %s, want %s", times, said, want)
 		}
+	}
+}
+
+func TestPredictForecastsEachRowFromTheOneBefore(t *testing.T) {
+	level := 0.0
+	apart := func(random *rand.Rand, time int, last []float64) []float64 {
+		if time == -20 {
+			level += 30
+		}
+		return []float64{level + random.NormFloat64(), 3*(last[0]-level) + 2*level + 0.1*random.NormFloat64()}
+	}
+	path := simulate(t, 1, 4, 200, 2, apart)
+	if notices := plan(t, path, engine.Learn, timed).Notices; !strings.Contains(strings.Join(notices, ""), "means differ in x000, x001") {
+		t.Errorf("no word of the subjects' means in %q", notices)
+	}
+	dataset := &engine.Dataset{Path: path}
+	fitted, err := dataset.FitResult(t.Context(), run(t, path, engine.Learn, timed+"centre=true", 1), engine.Settings{"estimator": "mle"}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	network := infer.NewNetwork(fitted.Model)
+	if _, err := dataset.Predict(t.Context(), network, spec(t, engine.Predict, "target=x001").Settings); err == nil {
+		t.Error("a forecast needs the times and the subjects")
+	}
+	// Each subject's first row has no past, and misses by about 3.
+	p, err := dataset.Predict(t.Context(), network, spec(t, engine.Predict, timed+"target=x001").Settings)
+	if err != nil || p.Judged != 800 || p.Loss > 0.4 {
+		t.Errorf("got %v, with an error of %g in %d rows", err, p.Loss, p.Judged)
 	}
 }

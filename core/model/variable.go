@@ -16,10 +16,11 @@ const MissingLevel = "(missing)"
 
 // Variable is what a node is about, and how a column of data becomes its value.
 type Variable struct {
-	Name   string
-	Levels []string  // nil if it is continuous
-	Cuts   []float64 // between its bins, if it was binned; a value on one goes below it
-	Log    bool      // the data's logarithm was taken
+	Name    string
+	Levels  []string  // nil if it is continuous
+	Cuts    []float64 // between its bins, if it was binned; a value on one goes below it
+	Log     bool      // the data's logarithm was taken
+	Centred bool      // and then each subject's mean was taken away
 	// Knots pair rising values with what standardising or normal scores made of them. Straight lines join them.
 	Knots [][2]float64
 }
@@ -62,6 +63,14 @@ func (x *Variable) InUnits(number float64) float64 {
 		return math.Exp(number)
 	}
 	return number
+}
+
+// Shift adds a subject's mean to a number in the data's units, or multiplies by it if it is one of logarithms.
+func (x *Variable) Shift(number, mean float64) float64 {
+	if x.Log {
+		return number * math.Exp(mean)
+	}
+	return number + mean
 }
 
 // Parse reads a level's name, or a number in the data's units. A level is given as its position.

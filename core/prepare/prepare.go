@@ -51,6 +51,7 @@ type Column struct {
 	wasLevels bool // it holds numbers only because the method needs them
 	cutByUser bool
 	logged    bool
+	centred   bool
 	knots     [][2]float64 // of its rescaling
 	occurring []uint8      // the codes, as read or binned, of its levels
 	logWidths []float64    // of each row's bin, if binned
@@ -91,14 +92,10 @@ type Prepared struct {
 // Prepare applies the options. It gathers faults in the data as Problems, so
 // that all can be shown at once; an error means that an option cannot apply.
 func Prepare(ctx context.Context, table *data.Table, options Options) (*Prepared, error) {
-	p := &Prepared{Table: table, options: options, rows: table.Rows, Notices: slices.Clone(table.Notices)}
-	p.Kept = stats.AllRows(table.Rows)
-	for _, column := range table.Columns {
-		p.Columns, p.names = append(p.Columns, &Column{Column: column, Used: true}), append(p.names, column.Name)
-	}
+	p := newPrepared(table, options)
 	steps := []func(context.Context) error{
 		p.setTypes, p.readInterventions, p.readGroups, p.readSchedule, p.takeLogs, p.keepTop, p.dropIncomplete, p.centre, p.dropConstant,
-		p.rescale, p.discretise, p.settleLevels, p.dropCollinear, p.noteDuplicates, p.addLatent,
+		p.rescale, p.discretise, p.settleLevels, p.dropCollinear, p.noteDuplicates, p.noteRoles, p.addLatent,
 	}
 	for _, step := range steps {
 		if err := errors.Join(ctx.Err(), step(ctx)); err != nil {
@@ -109,6 +106,14 @@ func Prepare(ctx context.Context, table *data.Table, options Options) (*Prepared
 		return p, p.unroll()
 	}
 	return p, nil
+}
+
+func newPrepared(table *data.Table, options Options) *Prepared {
+	p := &Prepared{Table: table, options: options, rows: table.Rows, Kept: stats.AllRows(table.Rows), Notices: slices.Clone(table.Notices)}
+	for _, column := range table.Columns {
+		p.Columns, p.names = append(p.Columns, &Column{Column: column, Used: true}), append(p.names, column.Name)
+	}
+	return p
 }
 
 // Err joins the problems, or is nil if there are none.

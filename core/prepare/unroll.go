@@ -1,11 +1,10 @@
 package prepare
 
 import (
-	"cmp"
-	"context"
 	"fmt"
-	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"edgewise/core/data"
 	"edgewise/core/graph"
@@ -15,36 +14,9 @@ import (
 
 // Course is a time series before its lags were taken.
 type Course struct {
-	Data  *stats.Data // its variables are the present ones
-	Times []float64   // by row
-}
-
-// centre takes each subject's mean from its continuous values.
-func (p *Prepared) centre(context.Context) error {
-	if !p.options.Centre {
-		return nil
-	} else if p.Subjects == nil {
-		return fmt.Errorf("--centre needs --subject COLUMN")
-	}
-	rows := stats.AllRows(p.rows)
-	if p.schedule != nil { // so that the rows' order does not decide the rounding
-		slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(p.schedule.times[p.Kept[a]], p.schedule.times[p.Kept[b]]) })
-	}
-	for _, c := range p.used(continuous) {
-		sums, counts := map[int32]float64{}, map[int32]float64{}
-		for _, row := range rows {
-			if x := c.values[row]; !math.IsNaN(x) {
-				sums[p.Subjects[row]], counts[p.Subjects[row]] = sums[p.Subjects[row]]+x, counts[p.Subjects[row]]+1
-			}
-		}
-		c.values = slices.Clone(c.values)
-		for row, subject := range p.Subjects {
-			if c.values[row] -= sums[subject] / counts[subject]; math.Abs(c.values[row]) < 1e-13*math.Abs(sums[subject]) {
-				c.values[row] = 0 // it is constant in this subject
-			}
-		}
-	}
-	return nil
+	Data        *stats.Data // its variables are the present ones
+	Times       []float64   // by row
+	First, Last string      // the earliest and the latest, as the file writes them
 }
 
 // unroll makes each row a transition: the variables at one time, with their values so many steps before.
@@ -60,6 +32,10 @@ func (p *Prepared) unroll() error {
 	p.Course, p.Subjects = &Course{Data: p.Data}, nil
 	for row, original := range p.Kept {
 		position[original], p.Course.Times = int32(row), append(p.Course.Times, s.times[original])
+	}
+	times, _ := p.Column(p.options.Time) // the schedule came from it
+	if p.rows > 0 {
+		p.Course.First, p.Course.Last = times.Cell(int(p.Kept[floats.MinIdx(p.Course.Times)])), times.Cell(int(p.Kept[floats.MaxIdx(p.Course.Times)]))
 	}
 	sources, run := make([][]int32, lags+1), 0 // by lag, the rows that the transitions read; the rows so far without a gap
 	for at, row := range s.order {

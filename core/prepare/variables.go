@@ -18,7 +18,7 @@ func (p *Prepared) Variables() []model.Variable {
 	columns := p.used(every)
 	variables := make([]model.Variable, len(columns))
 	for v, c := range columns {
-		x := model.Variable{Name: c.Name, Log: c.logged, Knots: c.knots}
+		x := model.Variable{Name: c.Name, Log: c.logged, Centred: c.centred, Knots: c.knots}
 		for _, code := range c.occurring {
 			switch {
 			case code == data.Missing:

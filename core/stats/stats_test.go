@@ -69,6 +69,26 @@ func TestCounterMatchesPlainCounting(t *testing.T) {
 	}
 }
 
+func TestCountingByDifferenceMatchesPlainCounting(t *testing.T) {
+	random := fixture.Random(3)
+	levels := []int{2, 3, 2, 4, 1, 3, 2, 5, 3, 2, 6, 3}
+	table := fixture.Sample(random, fixture.DAG(random, len(levels), 0.2), levels, 4000)
+	for range 3 { // later samples get the buffers of earlier ones
+		sample := table.Weigh(fixture.Weights(random, 4000))
+		counter := sample.NewCounter()
+		for range 40 {
+			order, k := random.Perm(len(levels)), random.IntN(5)
+			target, given, other := order[0], order[1:1+k], order[1+k]
+			if !slices.Equal(strata(counter.Focus(target, given, 100)), countPlainly(sample, target, given)) ||
+				!slices.Equal(strata(counter.With(other)), countPlainly(sample, target, order[1:2+k])) ||
+				k > 0 && !slices.Equal(strata(counter.Without(0)), countPlainly(sample, target, given[1:])) {
+				t.Fatalf("%d given %v, with %d", target, given, other)
+			}
+		}
+		sample.Recycle()
+	}
+}
+
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-8*(1+math.Abs(b)) }
 
 func TestCorrelationMatchesGonumInAnyUnits(t *testing.T) {

@@ -33,12 +33,12 @@ type modelRecord struct {
 }
 
 type nodeRecord struct {
-	Name            string
-	Levels, Parents []string
-	Cuts            []float64
-	Log, Unoriented bool
-	Knots           [][2]float64
-	Rows            []struct {
+	Name                     string
+	Levels, Parents          []string
+	Cuts                     []float64
+	Log, Centred, Unoriented bool
+	Knots                    [][2]float64
+	Rows                     []struct {
 		Given         []string
 		P, Slopes     []float64
 		Intercept, SD float64
@@ -61,7 +61,7 @@ func parseTOML(text []byte, d *draft) error {
 	}
 	d.Undirected = record.Undirected
 	for _, n := range record.Node {
-		if err := d.declare(model.Variable{Name: n.Name, Levels: n.Levels, Cuts: n.Cuts, Log: n.Log, Knots: n.Knots}); err != nil {
+		if err := d.declare(model.Variable{Name: n.Name, Levels: n.Levels, Cuts: n.Cuts, Log: n.Log, Centred: n.Centred, Knots: n.Knots}); err != nil {
 			return err
 		}
 	}
@@ -172,6 +172,9 @@ func (w tomlWriter) variable(x model.Variable) {
 	w.WriteString("\n")
 	if w.texts("levels", x.Levels, "\n"); x.Log {
 		w.WriteString("log = true\n")
+	}
+	if x.Centred {
+		w.WriteString("centred = true\n")
 	}
 	if x.Knots != nil {
 		w.WriteString("knots = [")
