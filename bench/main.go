@@ -33,7 +33,7 @@ var (
 func main() {
 	flag.Parse()
 	races := map[string]func(){
-		"speed": speed, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling, "undirected": undirected,
+		"speed": speed, "scale": scale, "accuracy": accuracy, "reading": reading, "recommend": recommend, "resampling": resampling, "undirected": undirected,
 		"queries": queries, "exchange": exchange, "series": series, "shards": shards, "incomplete": incomplete,
 		"learners": learners, "files": files, "growth": growth,
 	}

@@ -31,10 +31,15 @@ func speed() {
 		{"hc, HEPAR2, 5,000 × 70", sample("hepar2", 5000, "1") + ".csv", "hc", "hc", 200, 10},
 		{"hc, WIN95PTS, 5,000 × 76", sample("win95pts", 5000, "1") + ".csv", "hc", "hc", 200, 10},
 		{"hc, ASIA, 5,000 × 8", given("asia"), "hc", "hc", 2000, 200},
+		{"hc, Gaussian, 1,000 × 60", sample("random-60-3", 1000, "7") + ".csv", "hc", "hc", 400, 10},
 		{"hc, Gaussian ECOLI70", given("ecoli70"), "hc", "hc", 200, 10},
 		{"hc, Gaussian Sachs", given("sachs"), "hc", "hc", 2000, 100},
 		{"hc, Gaussian MARKS, 88 × 5", given("marks"), "hc", "hc", 10000, 1000},
-		{"pc, ALARM", given("alarm"), "pc --test g2 --alpha 0.05", "pc.stable", 200, 10},
+		{"pc, ALARM", given("alarm"), "pc --test g2 --alpha 0.05", "pc.stable", 200, 5},
+		{"pc, CHILD, 1,000 × 20", sample("child", 1000, "7") + ".csv", "pc --test g2 --alpha 0.05", "pc.stable", 1000, 50},
+		{"pc, ASIA", given("asia"), "pc --test g2 --alpha 0.05", "pc.stable", 4000, 200},
+		{"The default against hc, ALARM", given("alarm"), "order", "hc", 100, 10},
+		{"The default against hc, dense50", given("dense50"), "order", "hc", 50, 3},
 	} {
 		theirs := bnlearn(onOneCore, "boot", race.path, race.rival, strconv.Itoa(race.theirs))
 		arguments := append([]string{"boot", race.path, "--replicates", strconv.Itoa(race.replicates), "--algorithm"}, strings.Fields(race.algorithm)...)
@@ -43,8 +48,10 @@ func speed() {
 		printRow(race.name, fmt.Sprintf("%.4g", slow), fmt.Sprintf("%.3g", fast), fmt.Sprintf("%.0f×", slow/fast),
 			fmt.Sprintf("%.0f", theirs.megabytes), fmt.Sprintf("%.0f", two.megabytes), fmt.Sprintf("%.2f×", one.seconds/two.seconds))
 	}
+}
 
-	fmt.Println()
+// scale times sweeps, and single networks of the default learner.
+func scale() {
 	printHeader("12 cells of hc on ALARM, 100 replicates", "12 bootstraps, s", "Sweep, s", "Share", "With 2 replicates, s", "MB")
 	const values = "0.25,0.5,0.75,1,1.5,2,3,4,6,8,12,16"
 	for _, parameter := range []string{"--penalty", "--iss"} {
@@ -58,23 +65,17 @@ func speed() {
 	}
 
 	fmt.Println()
-	printHeader("One network by `order`", "bnlearn hc, s", "One core, s", "Ratio", "Two cores, s", "MB")
+	printHeader("One network by `order`", "One core, s", "Two cores, s", "MB")
 	for _, race := range []struct {
 		name, path string
-		rival      bool
 	}{
-		{"ALARM", given("alarm"), true},
-		{"dense50", given("dense50"), true},
-		{"dense200", given("dense200"), false},
-		{"Gaussian, 1,000 × 1,000, mean degree 4", sample("random-1000-4", 1000, "1") + ".csv", false},
-		{"LINK, 5,000 × 724", sample("link", 5000, "1") + ".csv", false},
+		{"ALARM", given("alarm")},
+		{"dense50", given("dense50")},
+		{"dense200", given("dense200")},
+		{"Gaussian, 1,000 × 1,000, mean degree 4", sample("random-1000-4", 1000, "1") + ".csv"},
+		{"LINK, 5,000 × 724", sample("link", 5000, "1") + ".csv"},
 	} {
 		one, two := median(onOneCore, "learn", race.path, "--workers", "1"), median(nil, "learn", race.path, "--workers", "2")
-		slow, ratio := "", ""
-		if race.rival {
-			seconds := bnlearn(onOneCore, "learn", race.path, "hc", inWork("graph.csv")).seconds
-			slow, ratio = fmt.Sprintf("%.3g", seconds), fmt.Sprintf("%.1f×", seconds/one.seconds)
-		}
-		printRow(race.name, slow, fmt.Sprintf("%.3g", one.seconds), ratio, fmt.Sprintf("%.3g", two.seconds), fmt.Sprintf("%.0f", two.megabytes))
+		printRow(race.name, fmt.Sprintf("%.3g", one.seconds), fmt.Sprintf("%.3g", two.seconds), fmt.Sprintf("%.0f", two.megabytes))
 	}
 }

@@ -10,6 +10,12 @@ switch(arguments[1],
       extract.network(network.test.edges(ggm.estimate.pcor(values, verbose = FALSE), plot = FALSE, verbose = FALSE), verbose = FALSE)
     ))[["elapsed"]])
   },
+  boot = { # DATA LAMBDA REPLICATES; prints the seconds of one
+    penalty <- as.numeric(arguments[3]) * (1 - diag(ncol(values)))
+    count <- as.integer(arguments[4])
+    set.seed(1)
+    cat(system.time(replicate(count, glassoFast::glassoFast(cor(values[sample(nrow(values), replace = TRUE), ]), penalty)))[["elapsed"]] / count)
+  },
   glasso = { # DATA LAMBDA EDGES, where EDGES has edgewise's weights; prints seconds, then both errors from a tight solution
     library(glassoFast)
     penalty <- as.numeric(arguments[3]) * (1 - diag(ncol(values)))

@@ -66,6 +66,10 @@ func undirected() {
 	theirs = peerIn("r42", "r-glassoFast", "glasso", stocks, "0.1", inWork("graph.csv"))
 	printRow("`glasso` at 0.1, stocks, against glassoFast", fmt.Sprintf("%.2f", theirs[0]), fmt.Sprintf("%.3f", ours), fmt.Sprintf("%.1f×", theirs[0]/ours),
 		fmt.Sprintf("%.1e", theirs[1]), fmt.Sprintf("%.1e", theirs[2]))
+	const replicates = 20
+	ours = alone("boot", stocks, "--algorithm", "glasso", "--lambda", "0.1", "--replicates", fmt.Sprint(replicates)).seconds / replicates
+	theirs = peerIn("r42", "r-glassoFast", "boot", stocks, "0.1", "5")
+	printRow("The same, a bootstrap replicate", fmt.Sprintf("%.2f", theirs[0]), fmt.Sprintf("%.3f", ours), fmt.Sprintf("%.1f×", theirs[0]/ours), "", "")
 
 	fmt.Println()
 	printHeader("Two cores", "Seconds", "MB")
