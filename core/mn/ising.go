@@ -114,13 +114,14 @@ func (d *design) refit(v int, logits []logit, chosen []float64) float64 {
 
 // fit repeats lasso steps on Böhning's (1992) fixed bound to the curvature, so that all share one Gram matrix.
 // It returns the mean log-likelihood.
-func (d *design) fit(v int, logits []logit, penalties []float64) (logLikelihood float64) {
+func (d *design) fit(v int, logits []logit, penalties []float64) float64 {
 	bound := min(0.25*float64(len(logits)), 0.5)
 	scaled, target := floats.ScaleTo(make([]float64, len(penalties)), 1/bound, penalties), make([]float64, len(penalties))
 	for step, moved := 0, 1.0; ; step++ {
-		if logLikelihood = d.residuals(v, logits); moved < 1e-3 || step == 200 {
-			return logLikelihood
+		if moved < 1e-3 || step == 200 {
+			return d.residuals(v, logits, true)
 		}
+		d.residuals(v, logits, false)
 		moved = 0
 		for k := range logits {
 			l := &logits[k]
@@ -136,8 +137,8 @@ func (d *design) fit(v int, logits []logit, penalties []float64) (logLikelihood 
 	}
 }
 
-// residuals sets each level's weighted residuals, and returns the mean log-likelihood.
-func (d *design) residuals(v int, logits []logit) (logLikelihood float64) {
+// residuals sets each level's weighted residuals, and returns the mean log-likelihood if asked, as that doubles the time.
+func (d *design) residuals(v int, logits []logit, judged bool) (logLikelihood float64) {
 	for _, l := range logits {
 		for i := range l.residuals {
 			l.residuals[i] = l.intercept
@@ -162,7 +163,9 @@ func (d *design) residuals(v int, logits []logit) (logLikelihood float64) {
 		if level >= 0 {
 			logits[level].residuals[i] += d.shares[i]
 		}
-		logLikelihood += d.shares[i] * math.Log(own/total)
+		if judged {
+			logLikelihood += d.shares[i] * math.Log(own/total)
+		}
 	}
 	return logLikelihood
 }
