@@ -62,6 +62,8 @@ func undirected() {
 	ours := median(onOneCore, "learn", arth, "--ignore", "time", "--ignore", "subject", "--algorithm", "shrink", "--workers", "1").seconds
 	theirs := peerIn("r", "r-GeneNet", "shrink", arth)
 	printRow("`shrink`, arth800, against GeneNet", fmt.Sprintf("%.2f", theirs[0]), fmt.Sprintf("%.3f", ours), fmt.Sprintf("%.0f×", theirs[0]/ours), "", "")
+	ours = alone("learn", arth, "--ignore", "time", "--ignore", "subject", "--algorithm", "shrink", "--json").seconds
+	printRow("The same as JSON, with betweenness", "", fmt.Sprintf("%.3f", ours), fmt.Sprintf("%.0f×", theirs[0]/ours), "", "")
 	ours = median(onOneCore, "learn", stocks, "--algorithm", "glasso", "--lambda", "0.1", "--workers", "1", "-o", inWork("graph.csv")).seconds
 	theirs = peerIn("r42", "r-glassoFast", "glasso", stocks, "0.1", inWork("graph.csv"))
 	printRow("`glasso` at 0.1, stocks, against glassoFast", fmt.Sprintf("%.2f", theirs[0]), fmt.Sprintf("%.3f", ours), fmt.Sprintf("%.1f×", theirs[0]/ours),

@@ -41,9 +41,17 @@ func CleanLines(text string) string {
 // Clip shortens text to a width in cells.
 func Clip(text string, width int) string { return ansi.Truncate(text, max(width, 0), "…") }
 
+// cells is the width of text. Plain ASCII skips the search for grapheme clusters, which is most of a long table's time.
+func cells(text string) int {
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return ansi.StringWidth(text)
+	}
+	return len(text)
+}
+
 // Fit clips or pads text to a width in cells.
 func Fit(text string, width int) string {
-	used := ansi.StringWidth(text)
+	used := cells(text)
 	if used > width {
 		text = Clip(text, width)
 		used = ansi.StringWidth(text)
@@ -75,7 +83,7 @@ func Table(rows [][]string) []string {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], ansi.StringWidth(Clean(cell)))
+			widths[i] = max(widths[i], cells(Clean(cell)))
 		}
 	}
 	lines := make([]string, len(rows))

@@ -65,9 +65,14 @@ func Anatomy(r *engine.Result) (lines []string) {
 		}
 		lines = append(lines, "cliques: "+data.List(names))
 	}
-	indices, hubs := r.Centrality(), stats.Sequence(0, len(r.Nodes))
+	indices, hubs := r.Centrality(measures.Glance), stats.Sequence(0, len(r.Nodes))
 	slices.SortStableFunc(hubs, func(a, b int) int { return cmp.Compare(indices[0][b], indices[0][a]) })
-	rows := [][]string{append([]string{"hubs"}, measures.Centralities[:]...)}
+	rows := [][]string{{"hubs"}}
+	for i, values := range indices {
+		if values != nil {
+			rows[0] = append(rows[0], measures.Centralities[i])
+		}
+	}
 	for _, v := range hubs[:min(len(hubs), shown)] {
 		row := []string{r.Nodes[v]}
 		for _, values := range indices {

@@ -139,7 +139,7 @@ func ResultObject(r *engine.Result) Object {
 
 func addAnatomy(object Object, r *engine.Result) {
 	network, centrality, components, cliques := r.Network(), map[string]map[string]float64{}, [][]string{}, [][]string{}
-	for index, values := range r.Centrality() {
+	for index, values := range r.Centrality(measures.Thorough) {
 		byNode := map[string]float64{}
 		for v, value := range values {
 			byNode[r.Nodes[v]] = value

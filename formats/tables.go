@@ -31,7 +31,7 @@ func NodeTable(r *engine.Result) [][]string {
 		rows[at] = []string{name}
 	}
 	if column("degree", func(v int) float64 { return float64(g.Degree(v)) }); r.Undirected() {
-		for index, values := range r.Centrality() {
+		for index, values := range r.Centrality(measures.Thorough) {
 			if values != nil && measures.Centralities[index] != "degree" {
 				column(measures.Centralities[index], func(v int) float64 { return values[v] })
 			}

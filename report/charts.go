@@ -128,7 +128,7 @@ func centralityFigure(r *engine.Result) (figure, error) {
 	if !r.Undirected() {
 		return figure{}, errors.New("only an undirected network has centralities")
 	}
-	indices, nodes := r.Centrality(), stats.Sequence(0, len(r.Nodes))
+	indices, nodes := r.Centrality(measures.Thorough), stats.Sequence(0, len(r.Nodes))
 	slices.SortStableFunc(nodes, func(a, b int) int { return cmp.Compare(indices[0][a], indices[0][b]) })
 	nodes = nodes[max(0, len(nodes)-mostIntervals):]
 	var panels []*plot.Plot

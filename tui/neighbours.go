@@ -8,14 +8,15 @@ import (
 
 	"edgewise/core/data"
 	"edgewise/core/graph"
+	"edgewise/core/measures"
 	"edgewise/display"
 	"edgewise/display/draw"
 )
 
 const (
 	listHeaderRows = 2
-	listWidth      = 50  // beside which a wide pane draws the neighbourhood
-	mostMeasured   = 500 // edges, past which centralities would hold up a frame
+	listWidth      = 50     // beside which a wide pane draws the neighbourhood
+	mostMeasured   = 20_000 // edges, past which centralities would hold up a frame
 	mostAround     = 40
 )
 
@@ -51,7 +52,7 @@ func (g *graphTab) list() []entry {
 		}
 		slices.SortStableFunc(g.entries, func(a, b entry) int { return network.Degree(b.node) - network.Degree(a.node) })
 		if g.parts = network.Components(); g.result.Undirected() && len(g.pairs) <= mostMeasured {
-			g.central = g.result.Centrality()
+			g.central = g.result.Centrality(measures.Glance)
 		} else {
 			clear(g.central[:])
 		}
@@ -109,15 +110,19 @@ func (g *graphTab) viewList(width, height int) []string {
 		alone := len(g.parts) - len(slices.DeleteFunc(slices.Clone(g.parts), func(part []int) bool { return len(part) == 1 }))
 		header := fmt.Sprintf(" %s · largest %d · %d isolated", data.Count(len(g.parts)-alone, "component"), len(g.parts[0]), alone)
 		titles := "  edges             in  out  undirected"
-		if g.central[3] != nil {
-			titles = "  edges strength influence between"
+		if g.central[0] != nil {
+			titles = "  edges strength influence" + map[bool]string{true: " between"}[g.central[3] != nil]
 			nameWidth = min(nameWidth, max(width-len(titles)-2, 8))
 		}
 		return append([]string{header, faint("  " + display.Fit("hubs", nameWidth) + titles)},
 			g.cursor.rows(len(entries), height-listHeaderRows, func(i int) string {
 				v := entries[i].node
-				if c := g.central; c[3] != nil {
-					return fmt.Sprintf("%s  %3d  %8.3f  %+8.3f %7.1f", name(v), network.Degree(v), c[0][v], c[1][v], c[3][v])
+				if c := g.central; c[0] != nil {
+					text := fmt.Sprintf("%s  %3d  %8.3f  %+8.3f", name(v), network.Degree(v), c[0][v], c[1][v])
+					if c[3] != nil {
+						text += fmt.Sprintf(" %7.1f", c[3][v])
+					}
+					return text
 				}
 				bar := display.Bar(float64(network.Degree(v))/float64(max(1, network.Degree(entries[0].node))), 12)
 				return fmt.Sprintf("%s  %3d %s %3d  %3d  %3d", name(v), network.Degree(v), accent(bar), len(network.Parents[v]), len(network.Children[v]), len(network.Neighbours[v]))

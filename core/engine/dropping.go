@@ -29,7 +29,7 @@ func centralityStability(nodes int, replicates []boot.Replicate) map[string]floa
 		for i, weight := range r.Weights {
 			edges[i] = graph.Join(r.Edges[i].From, r.Edges[i].To, float64(weight))
 		}
-		return measures.Centrality(nodes, edges)
+		return measures.Centrality(nodes, edges, measures.Thorough)
 	}
 	whole, each := centrality(replicates[0]), (len(replicates)-1)/len(dropped)
 	var agreeing [len(whole)][]int

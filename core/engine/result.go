@@ -118,7 +118,7 @@ func (r *Result) Bootstrap() Spec {
 func (r *Result) method() *Method { return MethodOf(r.Bootstrap().Settings) }
 
 // Centrality gives the indices of measures.Centralities in the network.
-func (r *Result) Centrality() [len(measures.Centralities)][]float64 {
+func (r *Result) Centrality(effort measures.Effort) [len(measures.Centralities)][]float64 {
 	var edges []graph.Weighted
 	threshold := r.Threshold()
 	for _, p := range r.Pairs {
@@ -126,7 +126,7 @@ func (r *Result) Centrality() [len(measures.Centralities)][]float64 {
 			edges = append(edges, graph.Weighted{Edge: p.Edge, Figures: p.Figures})
 		}
 	}
-	return measures.Centrality(len(r.Nodes), edges)
+	return measures.Centrality(len(r.Nodes), edges, effort)
 }
 
 // mostCliqueEdges bounds the networks whose cliques, which can be very many, are listed.

@@ -28,7 +28,7 @@ func TestShrinkMatchesGeneNet(t *testing.T) {
 func TestMarksGiveTheButterfly(t *testing.T) {
 	for _, algorithm := range []string{"gsmn", "chordal"} {
 		r := run(t, "example:marks", engine.Learn, "algorithm="+algorithm, 1)
-		if got := fmt.Sprint(r.Cliques(), r.Centrality()[3]); got != "[[0 1 3] [0 2 4]] [4 0 0 0 0]" {
+		if got := fmt.Sprint(r.Cliques(), r.Centrality(measures.Thorough)[3]); got != "[[0 1 3] [0 2 4]] [4 0 0 0 0]" {
 			t.Errorf("%s: %s", algorithm, got)
 		}
 	}

@@ -25,7 +25,7 @@ func TestBetweennessAgreesWithGonum(t *testing.T) {
 		}
 		shortest, _ := path.FloydWarshall(oracle)
 		want := network.BetweennessWeighted(oracle, shortest)
-		for v, got := range measures.Centrality(n, edges)[3] {
+		for v, got := range measures.Centrality(n, edges, measures.Thorough)[3] {
 			if math.Abs(got-want[int64(v)]/2) > 1e-9 {
 				t.Fatalf("trial %d, node %d: %v, not %v", trial, v, got, want[int64(v)]/2)
 			}

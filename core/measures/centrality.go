@@ -9,12 +9,18 @@ import (
 // Centralities names the indices of a node's place in a network.
 var Centralities = [...]string{"strength", "expected_influence", "degree", "betweenness"}
 
-// mostPathWork bounds nodes × edges, past which betweenness is left out.
-const mostPathWork = 2e7
+// Effort bounds nodes × edges, past which betweenness is left out.
+type Effort float64
+
+// The efforts: a few milliseconds for a summary on screen, and some tenths of a second for a file.
+const (
+	Glance   Effort = 2.5e5
+	Thorough Effort = 2e7
+)
 
 // Centrality gives each index, by node: the sums of the sizes of its weights, of its signed weights and of its edges, and the
 // shortest paths through it, an edge being 1/|weight| long. Edges with no weight count 1. Betweenness is nil on large networks.
-func Centrality(nodes int, edges []graph.Weighted) (indices [len(Centralities)][]float64) {
+func Centrality(nodes int, edges []graph.Weighted, effort Effort) (indices [len(Centralities)][]float64) {
 	for i := range indices[:3] {
 		indices[i] = make([]float64, nodes)
 	}
@@ -29,7 +35,7 @@ func Centrality(nodes int, edges []graph.Weighted) (indices [len(Centralities)][
 			around[v] = append(around[v], stop{ends[1], 1 / math.Abs(e.Weight)})
 		}
 	}
-	if float64(min(nodes, 2*len(edges)))*float64(len(edges)) <= mostPathWork {
+	if float64(min(nodes, 2*len(edges)))*float64(len(edges)) <= float64(effort) {
 		indices[3] = betweenness(around)
 	}
 	return indices

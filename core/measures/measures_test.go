@@ -134,7 +134,7 @@ func BenchmarkThousandNodes(b *testing.B) {
 }
 
 func TestCentralityOfASquareWithATail(t *testing.T) {
-	got := measures.Centrality(6, []graph.Weighted{graph.Join(0, 1, 0.5), graph.Join(1, 2, -0.5), graph.Join(2, 3, 0.5), graph.Join(3, 0, 0.5), graph.Join(0, 4, 0.25)})
+	got := measures.Centrality(6, []graph.Weighted{graph.Join(0, 1, 0.5), graph.Join(1, 2, -0.5), graph.Join(2, 3, 0.5), graph.Join(3, 0, 0.5), graph.Join(0, 4, 0.25)}, measures.Thorough)
 	if want := "[[1.25 1 1 1 0.25 0] [1.25 0 0 1 0.25 0] [3 2 2 2 1 0] [3.5 1 0.5 1 0 0]]"; fmt.Sprint(got) != want {
 		t.Error(got)
 	}

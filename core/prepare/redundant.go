@@ -101,6 +101,7 @@ func (p *Prepared) dropCopies(columns []*Column, rows stats.Rows) {
 }
 
 func (p *Prepared) dropCombinations(ctx context.Context, columns []*Column, rows stats.Rows, rank int) error {
+	columns = columns[:min(len(columns), 4*rank)] // only the first rank that are kept get searched
 	moments := correlate(columns, rows)
 	var regression stats.Regression
 	kept := stats.Sequence(0, len(columns))
