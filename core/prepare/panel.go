@@ -112,6 +112,9 @@ func (p *Prepared) noteRoles(context.Context) error {
 	given := map[string]string{"time": p.options.Time, "subject": p.options.Subject, "interventions": p.options.Interventions}
 	var flags []string
 	for _, c := range p.used(every) {
+		if strings.EqualFold(c.Name, "int") && c.Numbers == nil { // Sachs's has column numbers, and ALARM's is the intubation
+			continue
+		}
 		if role := roles[strings.ToLower(c.Name)]; role != "" && given[role] == "" && p.options.Only == nil {
 			flags = append(flags, "--"+role+" "+c.Name)
 		}

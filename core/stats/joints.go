@@ -4,7 +4,7 @@ import "slices"
 
 const (
 	// jointBytes bounds what one counter keeps of its joint tables and rare rows.
-	jointBytes = 12 << 20
+	jointBytes = 7 << 20
 	// A joint table pays only where the rows outnumber its cells this many times.
 	rowsPerJointCell = 6
 )
