@@ -92,9 +92,9 @@ func growth() {
 	for _, job := range []struct {
 		algorithm string
 		cells     cellKind
-	}{{"hc", letters}, {"hc", numbers}, {"order", letters}, {"order", numbers}, {"pc", letters}, {"pc", numbers}, {"glasso", numbers}, {"shrink", numbers}} {
+	}{{"hc", letters}, {"hc", numbers}, {"order", letters}, {"order", numbers}, {"pc --resampling subsample", letters}, {"pc --resampling subsample", numbers}, {"glasso", numbers}, {"shrink", numbers}} {
 		measure := func(rows, columns int, replicates string) usage {
-			return alone("boot", writeChain("growth.csv", rows, columns, job.cells), "--algorithm", job.algorithm, "--replicates", replicates)
+			return alone(append([]string{"boot", writeChain("growth.csv", rows, columns, job.cells), "--replicates", replicates, "--algorithm"}, strings.Fields(job.algorithm)...)...)
 		}
 		base := measure(2000, 50, "20")
 		cells := []string{"`" + job.algorithm + "`, " + string(job.cells), seconds(base), fmt.Sprintf("%.0f", base.megabytes)}

@@ -9,9 +9,9 @@ import (
 	"strconv"
 )
 
-// shards times a sweep's tasks and their merging, and works out how long so many cores would take. Under Slurm it also times one real task.
+// shards times a sweep's tasks and their merging. Under Slurm it also times one real task.
 func shards() {
-	const tasks, replicates = 100, 1000
+	const tasks, replicates = 100, 300
 	session := inWork("shards.toml")
 	plan := func(arguments ...string) {
 		for _, suffix := range []string{"", ".journal", ".shards"} {
@@ -28,7 +28,7 @@ func shards() {
 		busy += task(fmt.Sprintf("%d/%d", number+1, tasks)) - overhead
 	}
 	merging := run(slices.Concat(onOneCore, []string{inWork("edgewise"), "run", session})...).seconds
-	printHeader("6 cells of `order` × 1,000 replicates, ALARM", "Seconds")
+	printHeader("6 cells of `order` × 300 replicates, ALARM", "Seconds")
 	printRow("Learning, on one core", fmt.Sprintf("%.0f", busy))
 	printRow("A task's start: reading the session and the data", fmt.Sprintf("%.3f", overhead))
 	printRow("Merging 100 shards, and summing up", fmt.Sprintf("%.2f", merging))

@@ -45,7 +45,7 @@ func speed() {
 		arguments := append([]string{"boot", race.path, "--replicates", strconv.Itoa(race.replicates), "--algorithm"}, strings.Fields(race.algorithm)...)
 		one, two := median(onOneCore, append(arguments, "--workers", "1")...), median(nil, append(arguments, "--workers", "2")...)
 		slow, fast := 1000*theirs.seconds/float64(race.theirs), 1000*one.seconds/float64(race.replicates)
-		printRow(race.name, fmt.Sprintf("%.4g", slow), fmt.Sprintf("%.3g", fast), fmt.Sprintf("%.0f×", slow/fast),
+		printRow(race.name, fmt.Sprintf("%.4g", slow), fmt.Sprintf("%.3g", fast), fmt.Sprintf("%.3g×", slow/fast),
 			fmt.Sprintf("%.0f", theirs.megabytes), fmt.Sprintf("%.0f", two.megabytes), fmt.Sprintf("%.2f×", one.seconds/two.seconds))
 	}
 }
