@@ -25,13 +25,33 @@ type Local struct {
 
 // FitLocal fits one node, on the rows that do not intervene on it.
 func FitLocal(sample *stats.Sample, v int, parents []int) *Local {
-	l, rows := &Local{node: v}, sample.Observed(v)
+	l := &Local{node: v}
 	l.factors, l.regressors = sample.Split(parents)
 	count := 1
 	for _, u := range l.factors {
 		count = min(count*sample.Levels[u], denseStrata+1)
 	}
-	l.sparse = count > denseStrata
+	var f tally
+	if l.sparse = count > denseStrata; !l.sparse {
+		f.counts = sample.Tabulate(v, l.factors)
+	}
+	if f.counts == nil {
+		f, count = l.tally(sample, count)
+	}
+	if sample.Levels[v] == 0 {
+		l.lines = smoothing.lines(f.columns, f.strata)
+		return l
+	}
+	l.logTable = Estimator{"bayes", float64(count)}.Table(f.counts, sample.Levels[v])
+	for cell, p := range l.logTable {
+		l.logTable[cell] = math.Log(p)
+	}
+	return l
+}
+
+// tally goes through the rows. It returns the number of strata, which is count unless they are sparse.
+func (l *Local) tally(sample *stats.Sample, count int) (tally, int) {
+	rows := sample.Observed(l.node)
 	strata := strataOf(sample.Data, l.factors, rows.Index, l.sparse)
 	if l.sparse {
 		l.seen = map[uint64]uint64{}
@@ -43,16 +63,7 @@ func FitLocal(sample *stats.Sample, v int, parents []int) *Local {
 		}
 		count = len(l.seen) + 1
 	}
-	f := newTally(sample.Data, v, l.regressors, rows, strata, count)
-	if sample.Levels[v] == 0 {
-		l.lines = smoothing.lines(f.columns, f.strata)
-		return l
-	}
-	l.logTable = Estimator{"bayes", float64(count)}.Table(f.counts, sample.Levels[v])
-	for cell, p := range l.logTable {
-		l.logTable[cell] = math.Log(p)
-	}
-	return l
+	return newTally(sample.Data, l.node, l.regressors, rows, strata, count), count
 }
 
 // strataOf numbers the configurations of some variables in some rows. Where they may be too many for a word, it hashes them.

@@ -14,7 +14,7 @@ import (
 func (n *Network) divide(q *query) (systems []*system, targets [][]int) {
 	observed := q.observed()
 	whole := n.newSystem(n.ancestors(q.evidence, q.unknown, observed), q.evidence, q.tied, false)
-	if q.tied != nil || len(q.unknown) < 2 || whole.cost < 60*planningCells*float64(len(whole.factors)+len(whole.blockOf)) {
+	if q.tied != nil || len(q.unknown) < 2 || whole.cost < 20*planningCells*float64(len(whole.factors)+len(whole.blockOf)) {
 		return []*system{whole}, [][]int{q.unknown}
 	}
 	waiting, cost := graph.NewBits(len(n.Nodes)), 0.0

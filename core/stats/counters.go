@@ -57,3 +57,20 @@ func (s *Sample) Share() *Sample {
 	}
 	return s
 }
+
+// Tabulate counts v against every configuration of some variables, the last changing fastest, from what a shared
+// sample has counted already. It returns nil for any other sample, and where only the configurations that occur are counted.
+func (s *Sample) Tabulate(v int, given []int) (counts []float64) {
+	if s.shared == nil || s.Levels[v] == 0 || s.Intervened != nil {
+		return nil
+	}
+	table := s.shared.Focus(v, given, len(s.Levels))
+	if !s.shared.dense || table.Counts == nil {
+		return nil
+	}
+	counts = make([]float64, len(table.Counts))
+	for cell, count := range table.Counts {
+		counts[cell] = float64(count)
+	}
+	return counts
+}
