@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"edgewise/core/engine"
 	"edgewise/core/prepare"
@@ -142,7 +143,7 @@ func (w *workspace) checked(prepared *prepare.Prepared, job *engine.Job, err err
 	}
 }
 
-// announce tells of knowledge that the algorithm leaves unused, or else of the last notice that a change has brought.
+// announce tells of knowledge that the algorithm leaves unused, or else of the last new notice that names a setting to try.
 func (w *workspace) announce(job *engine.Job) {
 	notices := slices.Clone(job.Notices)
 	for _, p := range engine.Params {
@@ -151,8 +152,11 @@ func (w *workspace) announce(job *engine.Job) {
 		}
 	}
 	fresh := slices.DeleteFunc(slices.Clone(notices), func(notice string) bool { return slices.Contains(w.announced, notice) })
-	if w.announced = notices; len(fresh) > 0 && w.m.message == "" && w.touched.Load() {
-		w.m.tell("i: %s", fresh[len(fresh)-1])
+	w.announced = notices
+	for _, notice := range slices.Backward(fresh) {
+		if advises := strings.Contains(notice, "--") || !slices.Contains(job.Notices, notice); advises && w.m.message == "" && w.touched.Load() {
+			w.m.tell("i: %s", notice)
+		}
 	}
 }
 
