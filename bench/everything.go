@@ -58,11 +58,11 @@ func learners() {
 func files() {
 	printHeader("One core", "ALARM, s", "MUNIN, s")
 	both := func(name string, arguments func(network string) []string) {
-		printRow("`"+name+"`", seconds(median(onOneCore, arguments("alarm")...)), seconds(median(onOneCore, arguments("munin")...)))
+		printRow("`"+name+"`", seconds(alone(arguments("alarm")...)), seconds(alone(arguments("munin")...)))
 	}
 	for _, method := range []string{"jt", "ve", "logic", "lw", "importance", "gibbs"} {
 		both("query --method "+method, func(network string) []string {
-			return []string{"query", unzipped(network), "--method", method, "--workers", "1"}
+			return []string{"query", unzipped(network), "--method", method}
 		})
 	}
 	for _, ending := range []string{".bif", ".xmlbif", ".net", ".dsc", ".xdsl", ".toml"} {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -34,7 +33,7 @@ func withHoles(path string, seed uint64) string {
 func incomplete() {
 	printHeader("SHD", "Complete", "EM", "EM, from the complete data's graph", "EM, s")
 	for _, name := range []string{"alarm", "insurance", "ecoli70", "dense50", "clgaussian-test"} {
-		path, truth := filepath.Join(*shared, "data", name+".csv"), filepath.Join(*shared, "data", name+"-true-arcs.csv")
+		path, truth := given(name), given(name+"-true-arcs")
 		learn := func(graph string, arguments ...string) usage {
 			return run(append([]string{inWork("edgewise"), "learn", "-o", inWork(graph)}, arguments...)...)
 		}

@@ -41,7 +41,7 @@ func queries() {
 	paths, _ := filepath.Glob(filepath.Join(*shared, "networks", "*.bif.gz"))
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".bif.gz")
-		theirs, own := pyAgrum("marginals", unzipped(name)), median(onOneCore, "query", unzipped(name), "--json", "--workers", "1")
+		theirs, own := pyAgrum("marginals", unzipped(name)), alone("query", unzipped(name), "--json")
 		cells := []string{name, "fails", fmt.Sprintf("%.3f", own.seconds), "", "", fmt.Sprintf("%.0f", own.megabytes)}
 		if theirs.seconds > 0 {
 			cells[1], cells[3], cells[4] = fmt.Sprintf("%.3f", theirs.seconds), fmt.Sprintf("%.1f×", theirs.seconds/own.seconds), fmt.Sprintf("%.0f", theirs.megabytes)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -40,7 +39,7 @@ func series() {
 	printHeader("Paths of 100 penalties", "glmnet, s", "edgewise", "Ratio", "Largest error: glmnet", "edgewise")
 	for _, name := range []string{"tcell", "arth800"} {
 		for _, mixing := range []float64{1, 0.5} {
-			path := filepath.Join(*shared, "data", name+".csv")
+			path := given(name)
 			theirs, _ := strconv.ParseFloat(run(slices.Concat(onOneCore, []string{inWork("r/bin/Rscript"), "bench/series.R", path, fmt.Sprint(mixing), inWork("glmnet.json")})...).output, 64)
 			var fits struct {
 				Names        []string
@@ -58,15 +57,5 @@ func series() {
 			}
 			printRow(fmt.Sprintf("%s, mixing %g", name, mixing), fmt.Sprintf("%.3f", theirs), fmt.Sprintf("%.3f", own), fmt.Sprintf("%.1f×", theirs/own), fmt.Sprintf("%.0e", errors[0]), fmt.Sprintf("%.0e", errors[1]))
 		}
-	}
-	fmt.Println()
-	printHeader("One network, one core", "tcell, s", "MB", "arth800, s", "MB")
-	for _, algorithm := range []string{"var-shrink", "var-lasso", "dbn", "state-space"} {
-		cells := []string{"`" + algorithm + "`"}
-		for _, name := range []string{"tcell", "arth800"} {
-			u := median(onOneCore, "learn", filepath.Join(*shared, "data", name+".csv"), "--time", "time", "--subject", "subject", "--algorithm", algorithm, "--workers", "1")
-			cells = append(cells, fmt.Sprintf("%.2f", u.seconds), fmt.Sprintf("%.0f", u.megabytes))
-		}
-		printRow(cells...)
 	}
 }

@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 )
 
-// shards times a sweep's tasks and their merging. Under Slurm it also times one real task.
+// shards times a sweep's tasks and their merging. Under Slurm it also times a real job.
 func shards() {
 	const tasks, replicates = 100, 300
 	session := inWork("shards.toml")
@@ -22,7 +21,7 @@ func shards() {
 	task := func(shard string) float64 {
 		return run(slices.Concat(onOneCore, []string{inWork("edgewise"), "run", session, "--shard", shard})...).seconds
 	}
-	plan("sweep", filepath.Join(*shared, "data", "alarm.csv"), "--penalty", "0.25:8:x2", "--replicates", strconv.Itoa(replicates), "--restarts", "20")
+	plan("sweep", given("alarm"), "--penalty", "0.25:8:x2", "--replicates", strconv.Itoa(replicates), "--restarts", "20")
 	overhead, busy := task(fmt.Sprintf("%d/%[1]d", replicates+1)), 0.0 // that shard has no work
 	for number := range tasks {
 		busy += task(fmt.Sprintf("%d/%d", number+1, tasks)) - overhead

@@ -43,7 +43,7 @@ func speed() {
 	} {
 		theirs := bnlearn(onOneCore, "boot", race.path, race.rival, strconv.Itoa(race.theirs))
 		arguments := append([]string{"boot", race.path, "--replicates", strconv.Itoa(race.replicates), "--algorithm"}, strings.Fields(race.algorithm)...)
-		one, two := median(onOneCore, append(arguments, "--workers", "1")...), median(nil, append(arguments, "--workers", "2")...)
+		one, two := alone(arguments...), median(nil, append(arguments, "--workers", "2")...)
 		slow, fast := 1000*theirs.seconds/float64(race.theirs), 1000*one.seconds/float64(race.replicates)
 		printRow(race.name, fmt.Sprintf("%.4g", slow), fmt.Sprintf("%.3g", fast), fmt.Sprintf("%.3g×", slow/fast),
 			fmt.Sprintf("%.0f", theirs.megabytes), fmt.Sprintf("%.0f", two.megabytes), fmt.Sprintf("%.2f×", one.seconds/two.seconds))
@@ -75,7 +75,7 @@ func scale() {
 		{"Gaussian, 1,000 × 1,000, mean degree 4", sample("random-1000-4", 1000, "1") + ".csv"},
 		{"LINK, 5,000 × 724", sample("link", 5000, "1") + ".csv"},
 	} {
-		one, two := median(onOneCore, "learn", race.path, "--workers", "1"), median(nil, "learn", race.path, "--workers", "2")
+		one, two := alone("learn", race.path), median(nil, "learn", race.path, "--workers", "2")
 		printRow(race.name, fmt.Sprintf("%.3g", one.seconds), fmt.Sprintf("%.3g", two.seconds), fmt.Sprintf("%.0f", two.megabytes))
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -57,14 +56,14 @@ func writeChain(name string, rows, columns int, kind cellKind) string {
 
 // undirected times edgewise's whole process against the peers' calls alone.
 func undirected() {
-	arth, stocks := filepath.Join(*shared, "data/arth800.csv"), filepath.Join(*shared, "data/stocks.csv")
+	arth, stocks := given("arth800"), given("stocks")
 	printHeader("One core", "Peer, s", "edgewise, s", "Ratio", "Largest error in a weight: peer", "edgewise")
-	ours := median(onOneCore, "learn", arth, "--ignore", "time", "--ignore", "subject", "--algorithm", "shrink", "--workers", "1").seconds
+	ours := alone("learn", arth, "--ignore", "time", "--ignore", "subject", "--algorithm", "shrink").seconds
 	theirs := peerIn("r", "r-GeneNet", "shrink", arth)
 	printRow("`shrink`, arth800, against GeneNet", fmt.Sprintf("%.2f", theirs[0]), fmt.Sprintf("%.3f", ours), fmt.Sprintf("%.0f×", theirs[0]/ours), "", "")
 	ours = alone("learn", arth, "--ignore", "time", "--ignore", "subject", "--algorithm", "shrink", "--json").seconds
 	printRow("The same as JSON, with betweenness", "", fmt.Sprintf("%.3f", ours), fmt.Sprintf("%.0f×", theirs[0]/ours), "", "")
-	ours = median(onOneCore, "learn", stocks, "--algorithm", "glasso", "--lambda", "0.1", "--workers", "1", "-o", inWork("graph.csv")).seconds
+	ours = alone("learn", stocks, "--algorithm", "glasso", "--lambda", "0.1", "-o", inWork("graph.csv")).seconds
 	theirs = peerIn("r42", "r-glassoFast", "glasso", stocks, "0.1", inWork("graph.csv"))
 	printRow("`glasso` at 0.1, stocks, against glassoFast", fmt.Sprintf("%.2f", theirs[0]), fmt.Sprintf("%.3f", ours), fmt.Sprintf("%.1f×", theirs[0]/ours),
 		fmt.Sprintf("%.1e", theirs[1]), fmt.Sprintf("%.1e", theirs[2]))

@@ -92,10 +92,11 @@ func (p *Prepared) noteLastingDifferences() {
 		if c.values == nil {
 			return false
 		}
-		between, within, all := 0.0, 0.0, SubjectMeans(c.values, make([]int32, p.rows), nil)
+		between, within := 0.0, 0.0
+		overall := stats.Mean(c.values, stats.SelectRows(nil, p.rows).Where(func(row int32) bool { return !math.IsNaN(c.values[row]) }))
 		for row, mean := range SubjectMeans(c.values, p.Subjects, nil) {
 			if x := c.values[row]; !math.IsNaN(x) {
-				between, within = between+(mean-all[row])*(mean-all[row]), within+(x-mean)*(x-mean)
+				between, within = between+(mean-overall)*(mean-overall), within+(x-mean)*(x-mean)
 			}
 		}
 		test := distuv.F{D1: groups - 1, D2: rows - groups}
